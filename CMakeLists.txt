@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(cuclinic VERSION 0.1.0 DESCRIPTION "Learn why a CUDA program is wrong" LANGUAGES C)
+
+option(CUCLINIC_WERROR "Treat compiler warnings as errors" OFF)
+option(CUCLINIC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Kind of build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra $<$<BOOL:${CUCLINIC_WERROR}>:-Werror>)
+include_directories(common)
+
+include(common/cmake/toolkit.cmake)
+find_package(Threads REQUIRED)
+
+if(CUCLINIC_TESTS)
+    enable_testing()
+endif()
+
+foreach(part common/report common/ptx common/vgpu common/check common/cli common/lesson docs)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+        add_subdirectory(${part})
+    endif()
+endforeach()
+include(common/cmake/install.cmake OPTIONAL)
+if(CUCLINIC_TESTS)
+    add_subdirectory(tests)
+endif()

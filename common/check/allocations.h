@@ -1,0 +1,53 @@
+/** @file
+ *  The table of every allocation that CUDA has handed out, freed ones included.
+ */
+#ifndef CUCLINIC_CHECK_ALLOCATIONS_H
+#define CUCLINIC_CHECK_ALLOCATIONS_H
+
+#include "report/place.h"
+
+#include <stddef.h>
+
+/** Where memory lives, and so who may follow a pointer to it. */
+enum memory_kind {
+    MEMORY_DEVICE,
+    MEMORY_PINNED,
+    MEMORY_MAPPED,
+    MEMORY_MANAGED,
+    MEMORY_REGISTERED, /**< the host's own memory, pinned by cudaHostRegister */
+};
+
+/** Whether an allocation may still be used. */
+enum lifetime { ALLOCATION_LIVE, ALLOCATION_FREED, ALLOCATION_RESET };
+
+/** One allocation. */
+struct allocation {
+    uintptr_t start, end;
+    enum memory_kind kind;
+    enum lifetime lifetime;
+    size_t pitch, row_bytes;         /**< 0 unless it is pitched */
+    const char *symbol;              /**< the mangled name if it is a variable, else NULL */
+    uintptr_t slot;                  /**< where the program had the pointer stored */
+    const struct site *made;         /**< NULL for a variable */
+    const struct site *ended;        /**< the free or the reset */
+    const struct site *unread_since; /**< the launch that first wrote it, until it is read */
+    bool was_read;
+    struct track *tracks; /**< the unfinished work that uses it; see flight.h */
+};
+
+/** Adds a copy of @p allocation, forgetting any older ones that lay at its addresses. */
+struct allocation *allocation_add(struct allocation allocation);
+
+/** The allocation, live or not, that holds @p address; NULL if none does. */
+struct allocation *allocation_find(uintptr_t address);
+
+/** The first allocation, live or not, that ends after @p address; NULL if none does. */
+struct allocation *allocation_from(uintptr_t address);
+
+/** Marks @p allocation as ended. Only a bounded number of ended ones is remembered. */
+void allocation_end(struct allocation *allocation, enum lifetime how, const struct site *site);
+
+/** Forgets @p allocation at once. */
+void allocation_forget(struct allocation *allocation);
+
+#endif

@@ -1,0 +1,20 @@
+/** @file
+ *  One launch of a kernel, as the checks and the devices see it.
+ */
+#ifndef CUCLINIC_CHECK_LAUNCH_H
+#define CUCLINIC_CHECK_LAUNCH_H
+
+#include "report/place.h"
+#include "vgpu/program.h"
+
+/** A kernel with its configuration and arguments. */
+struct launch {
+    struct vgpu_kernel *kernel;
+    const char *symbol; /**< its mangled name; see readable_name() */
+    uint32_t grid[3], block[3];
+    size_t dynamic_shared_bytes;
+    const unsigned char *arguments; /**< packed as vgpu_kernel_info() says */
+    const struct site *site;
+};
+
+#endif

@@ -1,0 +1,51 @@
+#include "report/codes.h"
+
+static const char *const names[CODE_COUNT] = {
+    [CODE_MALLOC_SLOT] = "malloc-slot",
+    [CODE_HOST_DEREF] = "host-deref",
+    [CODE_NULL_POINTER] = "null-pointer",
+    [CODE_UNSET_POINTER] = "unset-pointer",
+    [CODE_WILD_POINTER] = "wild-pointer",
+    [CODE_WRONG_SIDE] = "wrong-side",
+    [CODE_COPY_DIRECTION] = "copy-direction",
+    [CODE_DEVICE_OVERRUN] = "device-overrun",
+    [CODE_HOST_OVERRUN] = "host-overrun",
+    [CODE_BAD_PITCH] = "bad-pitch",
+    [CODE_BAD_SYMBOL] = "bad-symbol",
+    [CODE_WRONG_FREE] = "wrong-free",
+    [CODE_DOUBLE_FREE] = "double-free",
+    [CODE_USE_AFTER_FREE] = "use-after-free",
+    [CODE_USE_AFTER_RESET] = "use-after-reset",
+    [CODE_FAILED_CALL] = "failed-call",
+    [CODE_INVALID_CALL] = "invalid-call",
+    [CODE_BAD_STREAM] = "bad-stream",
+    [CODE_BAD_EVENT] = "bad-event",
+    [CODE_MISSING_SYNC] = "missing-sync",
+    [CODE_STREAM_RACE] = "stream-race",
+    [CODE_BAD_LAUNCH] = "bad-launch",
+    [CODE_KERNEL_POINTER] = "kernel-pointer",
+    [CODE_KERNEL_FAULT] = "kernel-fault",
+    [CODE_OUT_OF_BOUNDS] = "out-of-bounds",
+    [CODE_MISALIGNED] = "misaligned",
+    [CODE_UNWRITTEN_VALUE] = "unwritten-value",
+    [CODE_SHARED_RACE] = "shared-race",
+    [CODE_GLOBAL_RACE] = "global-race",
+    [CODE_BARRIER_DIVERGENCE] = "barrier-divergence",
+    [CODE_WARP_MASK] = "warp-mask",
+    [CODE_DEADLOCK] = "deadlock",
+    [CODE_DEVICE_ASSERT] = "device-assert",
+    [CODE_LEAK] = "leak",
+    [CODE_ALLOC_IN_LOOP] = "alloc-in-loop",
+    [CODE_TINY_ALLOCATIONS] = "tiny-allocations",
+    [CODE_TINY_COPIES] = "tiny-copies",
+    [CODE_PAGEABLE_ASYNC] = "pageable-async",
+    [CODE_UNREAD_RESULT] = "unread-result",
+};
+
+const char *code_name(enum code code) {
+    return names[code];
+}
+
+bool code_is_warning(enum code code) {
+    return code >= CODE_LEAK;
+}

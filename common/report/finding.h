@@ -1,0 +1,53 @@
+/** @file
+ *  Findings: built piece by piece, then shown on stderr and added to the report file.
+ */
+#ifndef CUCLINIC_REPORT_FINDING_H
+#define CUCLINIC_REPORT_FINDING_H
+
+#include "report/codes.h"
+#include "report/place.h"
+
+/** Has the compiler check a printf-style argument. */
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+/** Notes beyond this many are dropped. */
+enum { FINDING_MAX_NOTES = 8 };
+
+/** One mistake, with what the learner needs to understand it. */
+struct finding {
+    enum code code;
+    struct place place;
+    char *message; /**< the headline: what is wrong */
+    char *detail;  /**< the numbers, shown under the source line */
+    char *help;    /**< how to mend it */
+    int note_count;
+    struct {
+        struct place place;
+        char *label;
+    } notes[FINDING_MAX_NOTES];
+};
+
+/** Starts a finding at @p place with its headline. */
+struct finding *finding_new(enum code code, struct place place, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/** Adds a line of numbers under the source line. */
+void finding_detail(struct finding *finding, const char *format, ...) PRINTF_LIKE(2);
+
+/** Adds a fact. With a known @p place its source line is shown too. */
+void finding_note(struct finding *finding, struct place place, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/** Says how to mend the mistake, replacing any earlier help. */
+void finding_help(struct finding *finding, const char *format, ...) PRINTF_LIKE(2);
+
+/** Shows an error and ends the program with STATUS_FOUND_A_BUG. Any thread may call it. */
+_Noreturn void report_error(struct finding *finding);
+
+/** Shows a warning and frees it. */
+void report_warning(struct finding *finding);
+
+/** Says why the run cannot be judged, and ends the program with STATUS_NO_VERDICT. */
+_Noreturn void report_no_verdict(struct place place, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,44 @@
+/** @file
+ *  Places in the user's source. A call is remembered as a stack of return addresses, which is
+ *  cheap, and is turned into a file and line only when something is reported.
+ */
+#ifndef CUCLINIC_REPORT_PLACE_H
+#define CUCLINIC_REPORT_PLACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/** A line of source. */
+struct place {
+    const char *file; /**< NULL when unknown */
+    int line;
+};
+
+/** Thrust reaches the runtime through some thirty frames of its own. */
+enum { SITE_MAX_FRAMES = 48 };
+
+/** A call stack. Equal stacks share one site, which is never freed. */
+struct site {
+    int depth;
+    uintptr_t frames[SITE_MAX_FRAMES]; /**< return addresses, innermost first */
+};
+
+/** The site of the running function, by frame pointers. One thread at a time may call it. */
+const struct site *site_here(void);
+
+/** The site of the instruction at @p pc, from the handler of the signal that it raised. */
+const struct site *site_of_signal(uintptr_t pc);
+
+/** The innermost line of @p site that is the user's own. Slow: it runs addr2line. */
+struct place site_place(const struct site *site);
+
+/** Whether the user wrote the call, and not a library such as Thrust on their behalf. Slow. */
+bool site_is_direct(const struct site *site);
+
+/** False for toolkit and system headers and for the files that nvcc generates. */
+bool is_user_file(const char *path);
+
+/** A C++ symbol as the user wrote it, without its parameters. The caller frees it. Slow. */
+char *readable_name(const char *symbol);
+
+#endif

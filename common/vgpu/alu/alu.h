@@ -1,0 +1,47 @@
+/** @file
+ *  The instructions that only compute: each result lane depends on the same lane of the
+ *  operands and on nothing else. They know nothing of warps, masks or memory.
+ */
+#ifndef CUCLINIC_VGPU_ALU_H
+#define CUCLINIC_VGPU_ALU_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct ptx_instruction;
+
+/** Threads in a warp. */
+enum { WARP_SIZE = 32 };
+
+/** One register across a warp. A value of 32 bits or fewer lies in the low bits of a 32-bit lane,
+ *  whose other bits may hold anything; a 64-bit value lies in a 64-bit lane. A predicate is one
+ *  bit a lane, in `mask`. */
+union lanes {
+    _Alignas(64) uint32_t u32[WARP_SIZE];
+    int32_t s32[WARP_SIZE];
+    float f32[WARP_SIZE];
+    uint64_t u64[WARP_SIZE];
+    int64_t s64[WARP_SIZE];
+    double f64[WARP_SIZE];
+    uint32_t mask;
+};
+
+/** The most results and operands that one instruction has. */
+enum { ALU_MAX_RESULTS = 2, ALU_MAX_OPERANDS = 4 };
+
+struct alu_operation;
+
+/** Computes all 32 lanes, whatever they hold: it never traps. Operands come in the order in which
+ *  PTX writes them, and no result may be the same register as an operand. */
+typedef void alu_function(const struct alu_operation *operation, union lanes *const results[],
+                          const union lanes *const operands[]);
+
+/** A decoded instruction. */
+struct alu_operation {
+    alu_function *run;
+};
+
+/** Decodes @p instruction. False if it is not one that only computes, or is not supported. */
+bool alu_decode(const struct ptx_instruction *instruction, struct alu_operation *operation);
+
+#endif

@@ -1,0 +1,57 @@
+/** @file
+ *  Device code, loaded from the fat binary that nvcc put in the program.
+ */
+#ifndef CUCLINIC_VGPU_PROGRAM_H
+#define CUCLINIC_VGPU_PROGRAM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** The PTX of one fat binary, linked. */
+struct vgpu_program;
+
+/** One kernel of a program. */
+struct vgpu_kernel;
+
+/** Where a parameter lies among a launch's packed arguments. */
+struct vgpu_parameter {
+    uint32_t offset, bytes;
+};
+
+/** What a launch must know of its kernel. */
+struct vgpu_kernel_info {
+    int parameter_count;
+    const struct vgpu_parameter *parameters;
+    size_t argument_bytes;
+    size_t shared_bytes; /**< static shared memory */
+    size_t local_bytes, constant_bytes;
+    unsigned max_threads;  /**< from __launch_bounds__; 0 if it has none */
+    bool has_system_fence; /**< it may hand data to the host while it runs */
+};
+
+/** Reads what __cudaRegisterFatBinary() was given. It allocates no device memory. On failure it
+ *  returns NULL and sets @p problem. An instruction that is not supported is no failure until a
+ *  thread reaches it. */
+struct vgpu_program *vgpu_load(const void *fat_binary, const char **problem);
+
+/** The kernel with this mangled name, or NULL. */
+struct vgpu_kernel *vgpu_find_kernel(struct vgpu_program *program, const char *name);
+
+/** What a launch must know of @p kernel. */
+const struct vgpu_kernel_info *vgpu_kernel_info(struct vgpu_kernel *kernel);
+
+/** The address of a __device__, __constant__ or __managed__ variable, or 0 if there is none. The
+ *  first call, or the first launch, gives the program's variables their memory and values. */
+uint64_t vgpu_variable_address(struct vgpu_program *program, const char *name);
+
+/** Gives the variables their first values again, at the same addresses. */
+void vgpu_reset_variables(struct vgpu_program *program);
+
+/** Tells dry runs where a variable lies on the real GPU. */
+void vgpu_bind_variable(struct vgpu_program *program, const char *name, uint64_t address);
+
+/** Sets the size of the heap that malloc() in a kernel draws on. */
+void vgpu_set_heap_size(size_t bytes);
+
+#endif
