@@ -5,10 +5,7 @@
 #ifndef CUCLINIC_VGPU_ALU_H
 #define CUCLINIC_VGPU_ALU_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-struct ptx_instruction;
+#include "ptx/instruction.h"
 
 /** Threads in a warp. */
 enum { WARP_SIZE = 32 };
@@ -27,7 +24,7 @@ union lanes {
 };
 
 /** The most results and operands that one instruction has. */
-enum { ALU_MAX_RESULTS = 2, ALU_MAX_OPERANDS = 4 };
+enum { ALU_MAX_RESULTS = 2, ALU_MAX_OPERANDS = 5 };
 
 struct alu_operation;
 
@@ -39,9 +36,22 @@ typedef void alu_function(const struct alu_operation *operation, union lanes *co
 /** A decoded instruction. */
 struct alu_operation {
     alu_function *run;
+    const struct ptx_instruction *instruction;
+
+    /** What run() takes. A d|p pair counts as two results. Each is a PTX_REGISTER, PTX_IMMEDIATE,
+     *  PTX_SPECIAL or PTX_SINK, or NULL for the thread's carry flag, which the caller keeps as one
+     *  more predicate register. run() itself applies the ! of a predicate. */
+    int result_count, operand_count;
+    const struct ptx_operand *results[ALU_MAX_RESULTS], *operands[ALU_MAX_OPERANDS];
+
+    /** The type as which each is written or read, and so the width of its lanes. Only cvt may
+     *  name a register that is wider than its type, and then this is the register's type. */
+    enum ptx_type result_types[ALU_MAX_RESULTS], operand_types[ALU_MAX_OPERANDS];
 };
 
-/** Decodes @p instruction. False if it is not one that only computes, or is not supported. */
-bool alu_decode(const struct ptx_instruction *instruction, struct alu_operation *operation);
+/** Decodes @p instruction, of a function whose registers have @p register_types. False if it is
+ *  not one that only computes, or is not supported. */
+bool alu_decode(const struct ptx_instruction *instruction, const enum ptx_type *register_types,
+                struct alu_operation *operation);
 
 #endif

@@ -1,0 +1,24 @@
+/** @file
+ *  Finds the PTX in the fat binaries that nvcc puts in a program.
+ */
+#ifndef CUCLINIC_PTX_FATBIN_H
+#define CUCLINIC_PTX_FATBIN_H
+
+#include <stddef.h>
+
+/** The text of one module. It points into the fat binary. */
+struct ptx_text {
+    const char *text;
+    size_t length;
+};
+
+/** The PTX behind what __cudaRegisterFatBinary() was given: one text, or one for each source file
+ *  of a program built with -rdc=true. Returns how many, and an array that the caller frees in
+ *  @p texts. On failure it returns 0 and sets @p problem to a constant string. */
+size_t fatbin_texts(const void *wrapper, struct ptx_text **texts, const char **problem);
+
+/** Picks the PTX of the one fat binary that lies within @p bytes of @p image: that for the oldest
+ *  target, if there are several. Returns NULL, or why there is none. */
+const char *fatbin_pick_text(const void *image, size_t bytes, struct ptx_text *text);
+
+#endif
