@@ -1,0 +1,76 @@
+/** @file
+ *  Reads lesson folders, ours or an instructor's. docs/writing-lessons.md describes their shape.
+ *
+ *  A `root` is a share/cuclinic folder: it holds samples/, broken/, fixed/ and lesson/. A function
+ *  that fails sets `*error` to a message that names the file and the cause; the caller frees it.
+ */
+#ifndef CUCLINIC_LESSON_CATALOG_H
+#define CUCLINIC_LESSON_CATALOG_H
+
+#include <stdbool.h>
+
+/** The finding that a broken file must get. */
+struct expectation {
+    const char *code; /**< such as "missing-sync" */
+    bool is_warning;  /**< the program then runs to its end */
+    int line;         /**< in the broken file, from 1 */
+};
+
+/** One lesson. Its paths are absolute. */
+struct lesson {
+    char *name;    /**< the folder's name */
+    char *title;   /**< names the task or the symptom, not the mistake */
+    char *chapter; /**< lessons of one chapter are neighbours on the path */
+    int order;     /**< the path goes from the lowest to the highest */
+    char *mistake; /**< one line; it gives the answer away */
+
+    struct expectation on_virtual_gpu;
+    struct expectation on_real_gpu; /**< `code` is NULL if only the virtual GPU can catch it */
+
+    char *folder;
+    char *broken;
+    char *fixed;
+    char *driver_folder; /**< `folder`, unless the lesson uses a neighbour's driver */
+    char *driver;
+    char *header;  /**< declares what the .cu file provides */
+    char *task;    /**< Markdown with no spoiler */
+    char *page;    /**< Markdown with markers; NULL if there is none */
+    char *picture; /**< Graphviz; NULL if there is none */
+
+    int hint_count;
+    char **hints; /**< their text, the gentlest first */
+};
+
+/** The lessons under a root, in the order of the path. */
+struct catalog {
+    int count;
+    struct lesson *lessons;
+};
+
+/** Reads the lesson in @p folder. On failure there is nothing to free but the error. */
+bool catalog_load_lesson(const char *folder, struct lesson *lesson, char **error);
+
+/** Frees what catalog_load_lesson() filled in. */
+void catalog_free_lesson(struct lesson *lesson);
+
+/** Reads every lesson under @p root. On failure there is nothing to free but the error. */
+bool catalog_load(const char *root, struct catalog *catalog, char **error);
+
+/** Frees what catalog_load() filled in. */
+void catalog_free(struct catalog *catalog);
+
+/** The lesson called @p name, or NULL. */
+const struct lesson *catalog_find(const struct catalog *catalog, const char *name);
+
+/** What `cuclinic run` or `cuclinic nvcc` needs to build @p lesson around @p cu_file: the sources
+ *  and the include flags, ending in NULL. Free it with catalog_free_arguments().
+ */
+char **catalog_build_arguments(const char *root, const struct lesson *lesson, const char *cu_file);
+
+/** Frees the result of catalog_build_arguments(). */
+void catalog_free_arguments(char **arguments);
+
+/** A text file's contents without a byte-order mark or carriage returns, or NULL on failure. */
+char *catalog_read_text(const char *path, char **error);
+
+#endif

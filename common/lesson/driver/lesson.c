@@ -1,0 +1,262 @@
+/* The main() of every lesson: reads the options, runs the driver's trials, gives the verdict.
+ * The exercise is linked into the same program, so all that decides the verdict is static. */
+#include "lesson.h"
+
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_MISMATCH = 1, EXIT_USAGE = 2, DEFAULT_SEED = 1, MAX_TOKEN = 128 };
+
+/* As a float this is -2.6e36, and as an int -67372037. */
+enum { POISON = 0xFB };
+
+struct options {
+    uint32_t seed;
+    int size;
+    bool lab;
+    const char *verdict_path;
+};
+
+struct array {
+    struct array *next;
+    void *items;
+    size_t bytes;
+};
+
+static struct array *arrays;
+static uint64_t random_state;
+static size_t values_compared;
+static char first_mismatch[200];
+
+/* A 64-bit linear congruential generator, so that a seed means the same with any C library. Only
+ * its high bits are good. */
+static uint32_t random_bits(void) {
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(random_state >> 32);
+}
+
+int lesson_random(int bound) {
+    return (int)((uint64_t)random_bits() * (uint64_t)bound >> 32);
+}
+
+int *lesson_random_ints(size_t count, int bound) {
+    int *values = lesson_zeros(count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = lesson_random(bound);
+    return values;
+}
+
+float *lesson_random_floats(size_t count, float low, float high) {
+    float *values = lesson_zeros(count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = low + (high - low) * (float)random_bits() / (float)UINT32_MAX;
+    return values;
+}
+
+unsigned char *lesson_random_bytes(size_t count) {
+    unsigned char *values = lesson_zeros(count, 1);
+    for (size_t i = 0; i < count; i++)
+        values[i] = (unsigned char)lesson_random(256);
+    return values;
+}
+
+/* Each array is a heap block of its exact size, so that a copy past its end can be reported. */
+void *lesson_zeros(size_t count, size_t item_bytes) {
+    struct array *array = malloc(sizeof *array);
+    void *items = calloc(count, item_bytes);
+    if (!array || !items)
+        err(EXIT_USAGE, "cannot make an array of %zu elements", count);
+    *array = (struct array){arrays, items, count * item_bytes};
+    arrays = array;
+    return items;
+}
+
+void *lesson_output(size_t count, size_t item_bytes) {
+    return memset(lesson_zeros(count, item_bytes), POISON, count * item_bytes);
+}
+
+void *lesson_copy(const void *array) {
+    for (const struct array *known = arrays; known; known = known->next)
+        if (known->items == array)
+            return memcpy(lesson_zeros(known->bytes, 1), array, known->bytes);
+    errx(EXIT_USAGE, "lesson_copy() takes an array that a lesson_ function made");
+}
+
+static void free_arrays(void) {
+    while (arrays) {
+        struct array *array = arrays;
+        arrays = array->next;
+        free(array->items);
+        free(array);
+    }
+}
+
+static void note_mismatch(const char *name, size_t index, double got, double want, bool poisoned) {
+    if (first_mismatch[0])
+        return;
+    if (poisoned)
+        snprintf(first_mismatch, sizeof first_mismatch,
+                 "%s[%zu] was never written, and the CPU has %.10g", name, index, want);
+    else
+        snprintf(first_mismatch, sizeof first_mismatch, "%s[%zu] is %.10g, and the CPU has %.10g",
+                 name, index, got, want);
+}
+
+static bool is_poisoned(const void *four_bytes) {
+    static const unsigned char poison[] = {POISON, POISON, POISON, POISON};
+    return memcmp(four_bytes, poison, sizeof poison) == 0;
+}
+
+void lesson_expect_ints(const char *name, const int *got, const int *want, size_t count) {
+    values_compared += count;
+    for (size_t i = 0; i < count; i++)
+        if (got[i] != want[i])
+            note_mismatch(name, i, got[i], want[i], is_poisoned(&got[i]));
+}
+
+void lesson_expect_bytes(const char *name, const unsigned char *got, const unsigned char *want,
+                         size_t count) {
+    values_compared += count;
+    for (size_t i = 0; i < count; i++)
+        if (got[i] != want[i])
+            note_mismatch(name, i, got[i], want[i], i + 4 <= count && is_poisoned(&got[i]));
+}
+
+void lesson_expect_floats(const char *name, const float *got, const float *want, size_t count,
+                          float tolerance) {
+    values_compared += count;
+    for (size_t i = 0; i < count; i++)
+        if (isnan(got[i]) || fabsf(got[i] - want[i]) > tolerance * (1 + fabsf(want[i])))
+            note_mismatch(name, i, got[i], want[i], is_poisoned(&got[i]));
+}
+
+/* Prints the outcome, and leaves it in `outcome` too. */
+static bool run_trial(int size, uint32_t seed, char *outcome, size_t capacity) {
+    random_state = (uint64_t)size << 32 | seed;
+    random_bits();
+    values_compared = 0;
+    lesson_plan.trial(size);
+    free_arrays();
+    if (values_compared == 0)
+        errx(EXIT_USAGE, "the driver's trial compared nothing");
+
+    if (first_mismatch[0])
+        snprintf(outcome, capacity, "mismatch: %s (%s %d, seed %u)", first_mismatch,
+                 lesson_plan.size_means, size, seed);
+    else
+        snprintf(outcome, capacity, "match: %zu %s with the CPU (%s %d, seed %u)", values_compared,
+                 values_compared == 1 ? "value agrees" : "values agree", lesson_plan.size_means,
+                 size, seed);
+    puts(outcome);
+    fflush(stdout);
+    return !first_mismatch[0];
+}
+
+static unsigned long parse_number(const char *option, unsigned long low, unsigned long high) {
+    char *end;
+    errno = 0;
+    unsigned long number = strtoul(optarg, &end, 10);
+    if (errno || end == optarg || *end || number < low || number > high)
+        errx(EXIT_USAGE, "%s takes a number from %lu to %lu, not '%s'", option, low, high, optarg);
+    return number;
+}
+
+static _Noreturn void exit_with_usage(FILE *out, int status) {
+    fprintf(out,
+            "options:\n"
+            "  --size N        %s (default %d)\n"
+            "  --seed N        chooses the inputs (default %d)\n"
+            "  --lab           runs each lab size, on fresh inputs unless --seed is given\n"
+            "  --lab-sizes     prints those sizes\n"
+            "  --verdict FILE  takes a token from FILE, and writes it back with the verdict\n",
+            lesson_plan.size_means, lesson_plan.size, DEFAULT_SEED);
+    exit(status);
+}
+
+static _Noreturn void exit_with_lab_sizes(void) {
+    for (int i = 0; i < LESSON_LAB_SIZES; i++)
+        printf("%d\n", lesson_plan.lab_sizes[i]);
+    exit(EXIT_SUCCESS);
+}
+
+static struct options parse_options(int argc, char **argv) {
+    static const struct option known[] = {{"size", required_argument, NULL, 'n'},
+                                          {"seed", required_argument, NULL, 's'},
+                                          {"lab", no_argument, NULL, 'l'},
+                                          {"lab-sizes", no_argument, NULL, 'z'},
+                                          {"verdict", required_argument, NULL, 'v'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    struct options options = {.seed = DEFAULT_SEED, .size = lesson_plan.size};
+    bool seeded = false;
+    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+        switch (option) {
+        case 'n':
+            options.size = (int)parse_number("--size", 1, lesson_plan.max_size);
+            break;
+        case 's':
+            options.seed = (uint32_t)parse_number("--seed", 0, UINT32_MAX);
+            seeded = true;
+            break;
+        case 'l':
+            options.lab = true;
+            break;
+        case 'v':
+            options.verdict_path = optarg;
+            break;
+        case 'z':
+            exit_with_lab_sizes();
+        case 'h':
+            exit_with_usage(stdout, EXIT_SUCCESS);
+        default:
+            exit_with_usage(stderr, EXIT_USAGE);
+        }
+    }
+    if (optind < argc)
+        exit_with_usage(stderr, EXIT_USAGE);
+    if (options.lab && !seeded && getentropy(&options.seed, sizeof options.seed) != 0)
+        err(EXIT_USAGE, "cannot choose a seed");
+    return options;
+}
+
+/* Empties the file, so that the exercise cannot read the token and write a verdict of its own. */
+static void take_token(const char *path, char token[MAX_TOKEN]) {
+    FILE *file = fopen(path, "r");
+    if (!file || !fgets(token, MAX_TOKEN, file) || truncate(path, 0) != 0)
+        errx(EXIT_USAGE, "%s must be a writable file with a token on its first line", path);
+    fclose(file);
+    token[strcspn(token, "\r\n")] = '\0';
+}
+
+static void write_verdict(const char *path, const char *token, bool passed, const char *outcome) {
+    FILE *file = fopen(path, "w");
+    if (!file || fprintf(file, "%s %s\n%s\n", token, passed ? "pass" : "fail", outcome) < 0 ||
+        fclose(file) != 0)
+        err(EXIT_USAGE, "%s", path);
+}
+
+int main(int argc, char **argv) {
+    struct options options = parse_options(argc, argv);
+    char token[MAX_TOKEN] = "";
+    if (options.verdict_path)
+        take_token(options.verdict_path, token);
+
+    const int *sizes = options.lab ? lesson_plan.lab_sizes : &options.size;
+    int trials = options.lab ? LESSON_LAB_SIZES : 1;
+    char outcome[400];
+    bool passed = true;
+    for (int i = 0; i < trials && passed; i++)
+        passed = run_trial(sizes[i], options.seed, outcome, sizeof outcome);
+
+    if (options.verdict_path)
+        write_verdict(options.verdict_path, token, passed, outcome);
+    return passed ? EXIT_SUCCESS : EXIT_MISMATCH;
+}

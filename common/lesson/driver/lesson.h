@@ -1,0 +1,62 @@
+/** @file
+ *  What every lesson's driver shares: seeded inputs, and the comparison with the CPU.
+ *
+ *  A driver defines #lesson_plan; main() is in lesson.c. Arrays from the functions below are freed
+ *  when the trial ends.
+ */
+#ifndef CUCLINIC_LESSON_H
+#define CUCLINIC_LESSON_H
+
+#include <stddef.h>
+
+/** A lab runs the exercise at this many sizes. */
+enum { LESSON_LAB_SIZES = 3 };
+
+/** How to run a lesson. */
+struct lesson_plan {
+    /** Makes inputs, calls the exercise, computes the reference, and compares the two. */
+    void (*trial)(int size);
+    const char *size_means;          /**< such as "image width" */
+    int size;                        /**< the default */
+    int max_size;                    /**< larger ones are refused */
+    int lab_sizes[LESSON_LAB_SIZES]; /**< small; one is not a multiple of the block size */
+};
+
+/** Defined by each driver. */
+extern const struct lesson_plan lesson_plan;
+
+/** The next seeded number, from 0 to @p bound - 1. */
+int lesson_random(int bound);
+
+/** Seeded numbers from 0 to @p bound - 1. */
+int *lesson_random_ints(size_t count, int bound);
+
+/** Seeded numbers from @p low to @p high. */
+float *lesson_random_floats(size_t count, float low, float high);
+
+/** Seeded bytes of any value. */
+unsigned char *lesson_random_bytes(size_t count);
+
+/** An array of zeros. */
+void *lesson_zeros(size_t count, size_t item_bytes);
+
+/** An array for the exercise to fill. It is poisoned, so that leaving it alone is a mismatch. */
+void *lesson_output(size_t count, size_t item_bytes);
+
+/** A copy of an array from one of these functions. The exercise gets copies of the inputs, so that
+ *  it cannot change what the reference is computed from.
+ */
+void *lesson_copy(const void *array);
+
+/** Fails the trial at the first element that differs. */
+void lesson_expect_ints(const char *name, const int *got, const int *want, size_t count);
+
+/** Fails the trial at the first byte that differs. */
+void lesson_expect_bytes(const char *name, const unsigned char *got, const unsigned char *want,
+                         size_t count);
+
+/** Fails the trial at the first element that is off by more than @p tolerance * (1 + |want|). */
+void lesson_expect_floats(const char *name, const float *got, const float *want, size_t count,
+                          float tolerance);
+
+#endif
