@@ -23,6 +23,7 @@ struct options {
     int size;
     bool lab;
     const char *verdict_path;
+    const char *record_path;
 };
 
 struct array {
@@ -35,6 +36,7 @@ static struct array *arrays;
 static uint64_t random_state;
 static size_t values_compared;
 static char first_mismatch[200];
+static FILE *record; /* NULL without --record */
 
 /* A 64-bit linear congruential generator, so that a seed means the same with any C library. Only
  * its high bits are good. */
@@ -115,8 +117,16 @@ static bool is_poisoned(const void *four_bytes) {
     return memcmp(four_bytes, poison, sizeof poison) == 0;
 }
 
-void lesson_expect_ints(const char *name, const int *got, const int *want, size_t count) {
+static void begin_comparison(const char *kind, const void *want, size_t item_bytes, size_t count,
+                             float tolerance) {
     values_compared += count;
+    if (record && (fprintf(record, "%s %zu %g\n", kind, count, tolerance) < 0 ||
+                   fwrite(want, item_bytes, count, record) != count || fflush(record) != 0))
+        err(EXIT_USAGE, "cannot write the record");
+}
+
+void lesson_expect_ints(const char *name, const int *got, const int *want, size_t count) {
+    begin_comparison("int", want, sizeof *want, count, 0);
     for (size_t i = 0; i < count; i++)
         if (got[i] != want[i])
             note_mismatch(name, i, got[i], want[i], is_poisoned(&got[i]));
@@ -124,7 +134,7 @@ void lesson_expect_ints(const char *name, const int *got, const int *want, size_
 
 void lesson_expect_bytes(const char *name, const unsigned char *got, const unsigned char *want,
                          size_t count) {
-    values_compared += count;
+    begin_comparison("byte", want, sizeof *want, count, 0);
     for (size_t i = 0; i < count; i++)
         if (got[i] != want[i])
             note_mismatch(name, i, got[i], want[i], i + 4 <= count && is_poisoned(&got[i]));
@@ -132,7 +142,7 @@ void lesson_expect_bytes(const char *name, const unsigned char *got, const unsig
 
 void lesson_expect_floats(const char *name, const float *got, const float *want, size_t count,
                           float tolerance) {
-    values_compared += count;
+    begin_comparison("float", want, sizeof *want, count, tolerance);
     for (size_t i = 0; i < count; i++)
         if (isnan(got[i]) || fabsf(got[i] - want[i]) > tolerance * (1 + fabsf(want[i])))
             note_mismatch(name, i, got[i], want[i], is_poisoned(&got[i]));
@@ -176,7 +186,8 @@ static _Noreturn void exit_with_usage(FILE *out, int status) {
             "  --seed N        chooses the inputs (default %d)\n"
             "  --lab           runs each lab size, on fresh inputs unless --seed is given\n"
             "  --lab-sizes     prints those sizes\n"
-            "  --verdict FILE  takes a token from FILE, and writes it back with the verdict\n",
+            "  --verdict FILE  takes a token from FILE, and writes it back with the verdict\n"
+            "  --record FILE   saves the CPU's results\n",
             lesson_plan.size_means, lesson_plan.size, DEFAULT_SEED);
     exit(status);
 }
@@ -188,13 +199,11 @@ static _Noreturn void exit_with_lab_sizes(void) {
 }
 
 static struct options parse_options(int argc, char **argv) {
-    static const struct option known[] = {{"size", required_argument, NULL, 'n'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"lab", no_argument, NULL, 'l'},
-                                          {"lab-sizes", no_argument, NULL, 'z'},
-                                          {"verdict", required_argument, NULL, 'v'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"size", required_argument, NULL, 'n'},    {"seed", required_argument, NULL, 's'},
+        {"lab", no_argument, NULL, 'l'},           {"lab-sizes", no_argument, NULL, 'z'},
+        {"verdict", required_argument, NULL, 'v'}, {"record", required_argument, NULL, 'r'},
+        {"help", no_argument, NULL, 'h'},          {0}};
     struct options options = {.seed = DEFAULT_SEED, .size = lesson_plan.size};
     bool seeded = false;
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -211,6 +220,9 @@ static struct options parse_options(int argc, char **argv) {
             break;
         case 'v':
             options.verdict_path = optarg;
+            break;
+        case 'r':
+            options.record_path = optarg;
             break;
         case 'z':
             exit_with_lab_sizes();
@@ -243,11 +255,20 @@ static void write_verdict(const char *path, const char *token, bool passed, cons
         err(EXIT_USAGE, "%s", path);
 }
 
+static FILE *open_record(const char *path) {
+    FILE *file = fopen(path, "w");
+    if (!file)
+        err(EXIT_USAGE, "%s", path);
+    return file;
+}
+
 int main(int argc, char **argv) {
     struct options options = parse_options(argc, argv);
     char token[MAX_TOKEN] = "";
     if (options.verdict_path)
         take_token(options.verdict_path, token);
+    if (options.record_path)
+        record = open_record(options.record_path);
 
     const int *sizes = options.lab ? lesson_plan.lab_sizes : &options.size;
     int trials = options.lab ? LESSON_LAB_SIZES : 1;
