@@ -29,6 +29,9 @@ bool starts_with(const char *text, const char *prefix);
 /** Whether @p text ends with @p suffix. */
 bool ends_with(const char *text, const char *suffix);
 
+/** Whether @p word is `--help` or `-h`. */
+bool is_help_option(const char *word);
+
 /** A whole file as a new string, or NULL with errno set. */
 char *read_text_file(const char *path);
 

@@ -1,0 +1,268 @@
+// `cuclinic run`: checks what it was given, builds it if it is source, and runs it. The layer
+// inside the program prints the findings and sets the exit status.
+#include "cli/build.h"
+#include "cli/commands.h"
+#include "cli/process.h"
+#include "cli/scratch.h"
+#include "cli/toolkit.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char help[] =
+    "usage: cuclinic run [OPTIONS] SOURCE... [NVCC FLAGS] [-- PROGRAM ARGUMENTS]\n"
+    "       cuclinic run [OPTIONS] PROGRAM [-- PROGRAM ARGUMENTS]\n"
+    "\n"
+    "Builds a CUDA program and runs it, stopping at its first mistake. A PROGRAM is one\n"
+    "that `cuclinic nvcc` has already built. Findings go to stderr.\n"
+    "\n"
+    "  --device auto|gpu|cpu  auto (the default) is the GPU if there is one; cpu is the\n"
+    "                         virtual GPU, which also checks inside kernels\n"
+    "  --report FILE          also write the findings to FILE, as JSON Lines\n"
+    "  --strict               exit 86 after a warning too\n"
+    "  --timeout SECONDS      stop the program after this long, not counting the build\n"
+    "\n"
+    "  cuclinic run lab.cu\n"
+    "  cuclinic run --device cpu main.cpp kernels.cu -O2 -DN=1000 -- input.txt\n"
+    "\n"
+    "Exit status: 86 a mistake was found, 87 no verdict, 85 did not compile, 2 bad usage;\n"
+    "otherwise the program's own.\n";
+
+struct request {
+    const char *device; // NULL when not chosen, as is the report
+    const char *report;
+    bool strict;
+    double timeout;
+    struct words nvcc_arguments;
+    char **program_arguments;
+};
+
+// The value of `--name VALUE` or `--name=VALUE`, stepping over it. NULL for any other word.
+static const char *take_value(char ***cursor, const char *name) {
+    const char *word = **cursor;
+    size_t length = strlen(name);
+    if (!starts_with(word, name) || (word[length] != '\0' && word[length] != '='))
+        return NULL;
+    const char *value = word[length] == '=' ? word + length + 1 : *++*cursor;
+    if (!value || !*value || starts_with(value, "--"))
+        fail(STATUS_BAD_USAGE, "%s needs a value; see cuclinic run --help", name);
+    return value;
+}
+
+static double read_seconds(const char *text) {
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !isfinite(seconds) || seconds <= 0)
+        fail(STATUS_BAD_USAGE, "--timeout takes a positive number of seconds, not '%s'", text);
+    return seconds;
+}
+
+static const char *from_environment(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+// By hand, because getopt_long would take nvcc's -gencode for a bundle of short options.
+static struct request read_request(char **word) {
+    struct request request = {.device = from_environment("CUCLINIC_DEVICE"),
+                              .report = from_environment("CUCLINIC_REPORT")};
+    for (const char *value; *word && strcmp(*word, "--") != 0; word++) {
+        if (is_help_option(*word)) {
+            fputs(help, stdout);
+            exit(0);
+        } else if (strcmp(*word, "--strict") == 0) {
+            request.strict = true;
+        } else if ((value = take_value(&word, "--device"))) {
+            request.device = value;
+        } else if ((value = take_value(&word, "--report"))) {
+            request.report = value;
+        } else if ((value = take_value(&word, "--timeout"))) {
+            request.timeout = read_seconds(value);
+        } else {
+            if (nvcc_takes_value(*word) && word[1])
+                words_add(&request.nvcc_arguments, "%s", *word++);
+            words_add(&request.nvcc_arguments, "%s", *word);
+        }
+    }
+    request.program_arguments = *word ? word + 1 : word;
+    const char *device = request.device ? request.device : "auto";
+    if (strcmp(device, "auto") != 0 && strcmp(device, "gpu") != 0 && strcmp(device, "cpu") != 0)
+        fail(STATUS_BAD_USAGE, "the device must be auto, gpu or cpu, not '%s'", device);
+    request.device = device;
+    return request;
+}
+
+static bool is_named_as_source(const char *path) {
+    static const char *const suffixes[] = {".cu", ".cuh", ".c",   ".h",
+                                           ".cc", ".cpp", ".cxx", ".hpp"};
+    for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++) {
+        if (ends_with(path, suffixes[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+// Forgetting the value, as in `--report lab.cu main.cu`, must not cost the user their work.
+static void refuse_to_overwrite(const char *option, const char *path, const struct words *inputs) {
+    bool precious = is_named_as_source(path);
+    for (size_t i = 0; i < inputs->count; i++)
+        precious |= is_same_file(path, inputs->items[i]);
+    if (precious)
+        fail(STATUS_BAD_USAGE, "%s would write over %s; give it a file name of its own", option,
+             path);
+}
+
+// The report exists from here on, even if the program never starts.
+static void create_report(const char *path) {
+    FILE *file = fopen(path, "we");
+    if (!file)
+        fail(STATUS_BAD_USAGE, "cannot write the report %s: %s", path, strerror(errno));
+    fclose(file);
+}
+
+static void check_inputs(const struct nvcc_line *line) {
+    if (line->inputs.count == 0)
+        fail(STATUS_BAD_USAGE, "run needs a source file, as in: cuclinic run lab.cu");
+    if (line->product != PRODUCT_PROGRAM || line->runs)
+        fail(STATUS_BAD_USAGE, "%s does not go with run; use cuclinic nvcc for that",
+             line->runs ? "-run" : line->chosen_by);
+    for (size_t i = 0; i < line->inputs.count; i++) {
+        const char *path = line->inputs.items[i];
+        bool may_be_argument = i > 0 && !is_named_as_source(path);
+        struct stat info;
+        if (stat(path, &info) != 0 || access(path, R_OK) != 0)
+            fail(STATUS_BAD_USAGE, "cannot read %s: %s%s", path, strerror(errno),
+                 may_be_argument ? " (the program's own arguments go after --)" : "");
+        if (S_ISDIR(info.st_mode))
+            fail(STATUS_BAD_USAGE, "%s is a folder; name the source files in it", path);
+    }
+}
+
+// readelf's account of a file's kind and the libraries it needs.
+static char *describe_binary(const char *path) {
+    char *argv[] = {"readelf", "--program-headers", "--dynamic", "--", (char *)path, NULL};
+    struct process_result readelf = process_run(&(struct process){
+        .argv = argv, .environment = (char *[]){"LC_ALL=C", NULL}, .capture = true});
+    if (readelf.ending == ENDED_UNSTARTED)
+        fail(STATUS_NO_VERDICT, "cannot start readelf, of binutils: %s", strerror(readelf.code));
+    return readelf.output;
+}
+
+static bool is_program(const char *path) {
+    if (is_named_as_source(path))
+        return false;
+    char *description = describe_binary(path);
+    bool program = strstr(description, "type is EXEC") || strstr(description, "INTERP");
+    free(description);
+    return program;
+}
+
+static void check_program(const char *path, const struct request *request) {
+    char *description = describe_binary(path);
+    if (!strstr(description, "[libcuclinic.so"))
+        fail(STATUS_BAD_USAGE,
+             "%s was not built with cuclinic, so it cannot be checked. Give its source files, or "
+             "compile and link it with cuclinic nvcc",
+             path);
+    // With no driver installed such a program would not even load, so the layer cannot say this.
+    if (strstr(description, "[libcuda.so") &&
+        (strcmp(request->device, "cpu") == 0 || gpu_capability() == 0))
+        fail(STATUS_NO_VERDICT,
+             "no verdict: the program uses the CUDA driver API (libcuda), which needs a real GPU");
+    free(description);
+}
+
+// Returns the path of the program, which is named after its first source as usage messages expect.
+static char *build_program(struct nvcc_line *line) {
+    char *program;
+    if (line->output) {
+        program = format_text("%s", line->output);
+    } else {
+        char *folder = scratch_folder();
+        const char *name = basename(line->inputs.items[0]);
+        int length = strcspn(name, ".,");
+        program = format_text("%s/%.*s", folder, length ? length : 1, length ? name : "a");
+        words_add_all(&line->kept, (char *[]){"-o", program, NULL});
+        free(folder);
+    }
+    enum build_result result = build(line);
+    if (result == BUILD_BAD_OPTION)
+        fail(STATUS_BAD_USAGE, "neither cuclinic nor nvcc has that option; the program's own "
+                               "arguments go after --. See cuclinic run --help");
+    if (result == BUILD_FAILED)
+        fail(STATUS_DID_NOT_COMPILE, "the program did not compile");
+    return program;
+}
+
+static char *obtain_program(struct nvcc_line *line, const struct request *request) {
+    const char *first = line->inputs.items[0];
+    if (!is_program(first))
+        return build_program(line);
+    if (request->nvcc_arguments.count > 1)
+        fail(STATUS_BAD_USAGE, "%s is already built; its own arguments go after --", first);
+    return format_text("%s", first);
+}
+
+static int status_of(struct process_result result, const char *program, double timeout) {
+    if (result.ending == ENDED_UNSTARTED)
+        fail(STATUS_NO_VERDICT, "cannot start %s: %s", program, strerror(result.code));
+    if (result.ending == ENDED_OVER_TIME)
+        fail(STATUS_NO_VERDICT, "no verdict: the program was stopped at the timeout of %g s",
+             timeout);
+    if (result.ending == ENDED_BY_EXIT)
+        return result.code;
+    if (result.code != SIGPIPE) // as shells do, keep quiet about `| head`
+        say("the program died of signal %d (%s)", result.code, strsignal(result.code));
+    return 128 + result.code;
+}
+
+static int run_program(const char *program, const struct request *request) {
+    struct words command = {0}, environment = {0};
+    words_add(&command, "%s%s", strchr(program, '/') ? "" : "./", program);
+    words_add_all(&command, request->program_arguments);
+    words_add(&environment, "CUCLINIC_DEVICE=%s", request->device);
+    if (request->strict)
+        words_add(&environment, "CUCLINIC_STRICT=1");
+    if (request->report)
+        words_add(&environment, "CUCLINIC_REPORT=%s", request->report);
+    struct process_result result = process_run(&(struct process){
+        .argv = command.items, .environment = environment.items, .max_seconds = request->timeout});
+    words_free(&command);
+    words_free(&environment);
+    return status_of(result, program, request->timeout);
+}
+
+int run_command(int argc, char **argv) {
+    (void)argc;
+    struct request request = read_request(argv + 1);
+    struct nvcc_line line = nvcc_line_read(request.nvcc_arguments.items);
+    if (line.output)
+        refuse_to_overwrite("-o", line.output, &line.inputs);
+    if (request.report)
+        refuse_to_overwrite("--report", request.report, &line.inputs);
+    if (request.report && line.inputs.count > 0) // else the "report" may be the program to run
+        create_report(request.report);
+    check_inputs(&line);
+    if (strcmp(request.device, "gpu") == 0 && gpu_capability() == 0)
+        fail(STATUS_NO_VERDICT, "there is no usable GPU here; --device cpu runs the program on "
+                                "the virtual GPU");
+    char *program = obtain_program(&line, &request);
+    check_program(program, &request);
+    int status = run_program(program, &request);
+    free(program);
+    nvcc_line_free(&line);
+    words_free(&request.nvcc_arguments);
+    return status;
+}

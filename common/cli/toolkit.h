@@ -1,0 +1,16 @@
+/** @file
+ *  What this machine has: the CUDA toolkit, and perhaps a GPU.
+ */
+#ifndef CUCLINIC_CLI_TOOLKIT_H
+#define CUCLINIC_CLI_TOOLKIT_H
+
+/** The path of an nvcc that suits the layer. Without one, the command ends with a message. */
+const char *toolkit_nvcc(void);
+
+/** The folder of that toolkit's libcudart.so, or NULL when it is left to the system. Free it. */
+char *toolkit_runtime_folder(void);
+
+/** The first GPU's compute capability, such as 86, or 0 if there is no usable GPU. */
+int gpu_capability(void);
+
+#endif
