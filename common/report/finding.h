@@ -41,6 +41,9 @@ void finding_note(struct finding *finding, struct place place, const char *forma
 /** Says how to mend the mistake, replacing any earlier help. */
 void finding_help(struct finding *finding, const char *format, ...) PRINTF_LIKE(2);
 
+/** Frees a finding that will not be shown. */
+void finding_free(struct finding *finding);
+
 /** Shows an error and ends the program with STATUS_FOUND_A_BUG. Any thread may call it. */
 _Noreturn void report_error(struct finding *finding);
 

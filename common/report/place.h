@@ -29,6 +29,9 @@ const struct site *site_here(void);
 /** The site of the instruction at @p pc, from the handler of the signal that it raised. */
 const struct site *site_of_signal(uintptr_t pc);
 
+/** What stays the same for one line's calls, whoever called the function that they are in. */
+const struct site *site_key(const struct site *site);
+
 /** The innermost line of @p site that is the user's own. Slow: it runs addr2line. */
 struct place site_place(const struct site *site);
 

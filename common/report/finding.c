@@ -1,0 +1,59 @@
+// Building a finding. verdict.c shows it.
+#include "report/finding.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static char *text_of(const char *format, va_list arguments) {
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        abort();
+    return text;
+}
+
+struct finding *finding_new(enum code code, struct place place, const char *format, ...) {
+    struct finding *finding = malloc(sizeof *finding);
+    va_list arguments;
+    va_start(arguments, format);
+    *finding = (struct finding){code, place, .message = text_of(format, arguments)};
+    va_end(arguments);
+    return finding;
+}
+
+void finding_detail(struct finding *finding, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *older = finding->detail;
+    finding->detail = text_of(format, arguments);
+    free(older);
+    va_end(arguments);
+}
+
+void finding_note(struct finding *finding, struct place place, const char *format, ...) {
+    if (finding->note_count == FINDING_MAX_NOTES)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    finding->notes[finding->note_count].place = place;
+    finding->notes[finding->note_count++].label = text_of(format, arguments);
+    va_end(arguments);
+}
+
+void finding_help(struct finding *finding, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *older = finding->help;
+    finding->help = text_of(format, arguments);
+    free(older);
+    va_end(arguments);
+}
+
+void finding_free(struct finding *finding) {
+    for (int i = 0; i < finding->note_count; i++)
+        free(finding->notes[i].label);
+    free(finding->message);
+    free(finding->detail);
+    free(finding->help);
+    free(finding);
+}

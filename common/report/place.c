@@ -1,0 +1,135 @@
+// From return addresses to the user's lines, and from symbols to names, by way of binutils.
+#include "report/place.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// What a command prints, or NULL if it printed nothing. No shell sees the arguments.
+static char *output_of(char *const command[]) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return NULL;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child;
+    bool started = posix_spawnp(&child, command[0], &actions, NULL, command, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    FILE *from_child = fdopen(ends[0], "r");
+    char *text = NULL;
+    size_t capacity = 0;
+    if (getdelim(&text, &capacity, '\0', from_child) <= 0) {
+        free(text);
+        text = NULL;
+    }
+    fclose(from_child);
+    if (started)
+        waitpid(child, NULL, 0);
+    return text;
+}
+
+// The toolkit, the C library and the compiler can be installed anywhere. Their include folders
+// are known by what is in them.
+static bool is_system_folder(const char *path, int length) {
+    static const char *const landmarks[] = {"cuda_runtime.h", "stdio.h", "stddef.h", "c++"};
+    for (size_t i = 0; i < sizeof landmarks / sizeof *landmarks; i++) {
+        char landmark[PATH_MAX];
+        snprintf(landmark, sizeof landmark, "%.*s%s", length, path, landmarks[i]);
+        if (access(landmark, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool is_user_file(const char *path) {
+    const char *name = basename(path);
+    if (path[0] == '?' || strstr(name, "tmpxft_") || strstr(name, ".cudafe1.") ||
+        strcmp(name, "link.stub") == 0)
+        return false;
+    for (const char *at = path; (at = strstr(at, "/include/")); at++)
+        if (is_system_folder(path, at + strlen("/include/") - path))
+            return false;
+    return true;
+}
+
+// One "file:line" a line for the call at `address`, innermost inlined function first.
+static char *lines_at(uintptr_t address) {
+    Dl_info symbol;
+    struct link_map *module;
+    if (!dladdr1((void *)address, &symbol, (void **)&module, RTLD_DL_LINKMAP))
+        return NULL;
+    const char *name = module->l_name;
+    if (strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0)
+        return NULL;
+    char program[32], offset[32];
+    snprintf(program, sizeof program, "/proc/%d/exe", getpid());
+    snprintf(offset, sizeof offset, "%#lx", address - 1 - module->l_addr);
+    return output_of((char *[]){"addr2line", "-ie", *name ? (char *)name : program, offset, NULL});
+}
+
+struct resolved {
+    const struct site *site;
+    struct place place;
+    bool through_library;
+    struct resolved *next;
+};
+
+static void take_user_line(struct resolved *result, char *lines) {
+    char *rest;
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        char *colon = strrchr(line, ':');
+        if (!colon)
+            continue;
+        *colon = '\0';
+        int number = (int)strtol(colon + 1, NULL, 10);
+        if (number > 0 && is_user_file(line)) {
+            result->place = (struct place){strdup(line), number};
+            return;
+        }
+        result->through_library |= strcmp(basename(line), "cuda_runtime.h") != 0;
+    }
+}
+
+static const struct resolved *resolve(const struct site *site) {
+    static _Thread_local struct resolved *cache;
+    for (const struct resolved *known = cache; known; known = known->next)
+        if (known->site == site)
+            return known;
+    struct resolved *result = malloc(sizeof *result);
+    *result = (struct resolved){.site = site, .next = cache};
+    for (int i = 0; site && i < site->depth && !result->place.file; i++) {
+        char *lines = lines_at(site->frames[i]);
+        if (lines)
+            take_user_line(result, lines);
+        free(lines);
+    }
+    return cache = result;
+}
+
+struct place site_place(const struct site *site) {
+    return resolve(site)->place;
+}
+
+bool site_is_direct(const struct site *site) {
+    return !resolve(site)->through_library;
+}
+
+char *readable_name(const char *symbol) {
+    char *name = output_of((char *[]){"c++filt", "--no-params", "--", (char *)symbol, NULL});
+    if (!name)
+        return strdup(symbol);
+    enum { LONGEST = 80 }; // a Thrust kernel's template arguments fill screens
+    size_t length = strcspn(name, "\n");
+    name[length > LONGEST ? strcspn(name, "<\n") : length] = '\0';
+    return name;
+}

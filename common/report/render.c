@@ -1,0 +1,98 @@
+#include "report/render.h"
+
+#include "report/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *base_folder;
+
+void render_paths_from(const char *folder) {
+    base_folder = folder;
+}
+
+static const char *shown_path(const char *path) {
+    size_t length = base_folder ? strlen(base_folder) : 0;
+    if (!length || strncmp(path, base_folder, length) != 0 || path[length] != '/')
+        return path;
+    path += length + 1;
+    return strncmp(path, "./", 2) == 0 ? path + 2 : path;
+}
+
+static void render_source_line(FILE *out, struct place place) {
+    FILE *source = fopen(place.file, "re");
+    if (!source)
+        return;
+    char *text = NULL;
+    size_t capacity = 0;
+    int line = 0;
+    while (line < place.line && getline(&text, &capacity, source) > 0)
+        line++;
+    if (text && line == place.line) {
+        const char *start = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+        fprintf(out, "%2d | %.*s\n", line, (int)strcspn(start, "\r\n"), start);
+    }
+    free(text);
+    fclose(source);
+}
+
+void render_place(FILE *out, struct place place) {
+    if (!place.file)
+        return;
+    fprintf(out, "  --> %s:%d\n", shown_path(place.file), place.line);
+    render_source_line(out, place);
+}
+
+static void render_note(FILE *out, const char *label, struct place place) {
+    if (!place.file) {
+        fprintf(out, "%s\n", label);
+        return;
+    }
+    fprintf(out, "%s, %s:%d\n", label, shown_path(place.file), place.line);
+    render_source_line(out, place);
+}
+
+void render_text(FILE *out, const struct finding *finding, const char *severity, bool colour) {
+    const char *alarm = !colour ? "" : severity[0] == 'e' ? "\033[1;31m" : "\033[1;33m";
+    const char *bold = colour ? "\033[1m" : "", *plain = colour ? "\033[0m" : "";
+    const char *code = code_name(finding->code);
+    fprintf(out, "%s%s[%s]%s%s: %s%s\n", alarm, severity, code, plain, bold, finding->message,
+            plain);
+    render_place(out, finding->place);
+    if (finding->detail)
+        fprintf(out, "   %s\n", finding->detail);
+    for (int i = 0; i < finding->note_count; i++) {
+        fprintf(out, "%snote%s: ", bold, plain);
+        render_note(out, finding->notes[i].label, finding->notes[i].place);
+    }
+    if (finding->help)
+        fprintf(out, "%shelp%s: %s\n", bold, plain, finding->help);
+    fprintf(out, "%smore%s: cuclinic explain %s\n", bold, plain, code);
+}
+
+static void render_json_place(FILE *out, struct place place) {
+    fputs("\"file\": ", out);
+    json_write_string(out, place.file ? shown_path(place.file) : "");
+    fprintf(out, ", \"line\": %d", place.line);
+}
+
+void render_json(FILE *out, const struct finding *finding, const char *severity) {
+    fprintf(out, "{\"code\": \"%s\", \"severity\": \"%s\", \"message\": ", code_name(finding->code),
+            severity);
+    json_write_string(out, finding->message);
+    fputs(", ", out);
+    render_json_place(out, finding->place);
+    fputs(", \"related\": [", out);
+    const char *separator = "";
+    for (int i = 0; i < finding->note_count; i++) {
+        if (!finding->notes[i].place.file)
+            continue;
+        fprintf(out, "%s{", separator);
+        render_json_place(out, finding->notes[i].place);
+        fputs(", \"label\": ", out);
+        json_write_string(out, finding->notes[i].label);
+        fputc('}', out);
+        separator = ", ";
+    }
+    fputs("]}\n", out);
+}

@@ -1,0 +1,23 @@
+/** @file
+ *  The two forms of a finding: text for the learner and JSON for scripts.
+ */
+#ifndef CUCLINIC_REPORT_RENDER_H
+#define CUCLINIC_REPORT_RENDER_H
+
+#include "report/finding.h"
+
+#include <stdio.h>
+
+/** Paths under @p folder are shown relative to it from now on. */
+void render_paths_from(const char *folder);
+
+/** Writes the arrow to @p place and its line of source, if the place is known. */
+void render_place(FILE *out, struct place place);
+
+/** Writes @p finding with its source lines. @p severity is "error" or "warning". */
+void render_text(FILE *out, const struct finding *finding, const char *severity, bool colour);
+
+/** Writes @p finding as one line of JSON. */
+void render_json(FILE *out, const struct finding *finding, const char *severity);
+
+#endif

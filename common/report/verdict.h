@@ -1,0 +1,22 @@
+/** @file
+ *  The course of one run: its report file, its closing line and its exit status.
+ */
+#ifndef CUCLINIC_REPORT_VERDICT_H
+#define CUCLINIC_REPORT_VERDICT_H
+
+#include "report/place.h"
+
+/** Reads CUCLINIC_REPORT and CUCLINIC_STRICT, and creates the report file. */
+void verdict_begin(void);
+
+/** Sets what the closing line says of the device, and of the checks that cannot run on it. */
+void verdict_set_device(const char *name, const char *coverage);
+
+/** Says where the program crashed, for a reason that is no finding of ours. */
+void verdict_crash(struct place place, const char *what);
+
+/** Prints the closing line of a program that ran to its end. With CUCLINIC_STRICT, a warning then
+ *  ends it with STATUS_FOUND_A_BUG. */
+void verdict_end(void);
+
+#endif
