@@ -20,6 +20,9 @@ static const struct command {
 } commands[] = {
     {"run", run_command, true, "build a CUDA program and run it, stopping at its first mistake"},
     {"nvcc", nvcc_command, true, "stand in for nvcc in a Makefile; the program checks itself"},
+    {"explain", explain_command, false, "say what a finding's code means, with an example"},
+    {"list", list_command, false, "list the lessons, in the order to study them"},
+    {"show", show_command, true, "show a lesson: its mistake, the finding and the fix"},
 #if __has_include("cli/lab/lab.h")
     {"lab", lab_command, true, "hand out exercises, and check your work on them"},
     {"grade", grade_command, true, "mark a class's submissions"},
