@@ -17,8 +17,8 @@ struct ptx_text {
  *  @p texts. On failure it returns 0 and sets @p problem to a constant string. */
 size_t fatbin_texts(const void *wrapper, struct ptx_text **texts, const char **problem);
 
-/** Picks the PTX of the one fat binary that lies within @p bytes of @p image: that for the oldest
- *  target, if there are several. Returns NULL, or why there is none. */
+/** Picks the PTX of the one fat binary that lies within @p bytes of @p image: of several, the one
+ *  that a Turing GPU would run, or else the oldest. Returns NULL, or why there is none. */
 const char *fatbin_pick_text(const void *image, size_t bytes, struct ptx_text *text);
 
 #endif

@@ -1,0 +1,116 @@
+/* The fat binary container: a header, then one entry for each cubin or PTX text. The toolkit
+ * declares only the wrapper (fatbinary_section.h); the rest is as nvcc 12 and 13 write it. */
+#include "ptx/fatbin.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WRAPPER_MAGIC 0x466243b1u
+#define HEADER_MAGIC 0xba55ed50u
+
+enum { LINKED_VERSION = 2, KIND_PTX = 1, FLAGS_COMPRESSED = 0xf000, TURING = 75 };
+
+struct wrapper {
+    uint32_t magic, version;
+    const void *image;
+    const void *const *prelinked; /* with -rdc=true: each source file's image, then NULL */
+};
+
+struct header {
+    uint32_t magic;
+    uint16_t version, header_bytes;
+    uint64_t entries_bytes;
+};
+
+struct entry {
+    uint16_t kind, version;
+    uint32_t header_bytes;
+    uint64_t payload_bytes;
+    uint32_t compressed_bytes, options_offset;
+    uint16_t minor, major;
+    uint32_t target;
+    uint32_t name_offset, name_bytes;
+    uint64_t flags;
+};
+
+static const char damaged[] = "the program's fat binary is damaged or of an unknown format";
+static const char compressed[] =
+    "the program's PTX is compressed; build it with cuclinic, or give nvcc --no-compress";
+static const char missing[] =
+    "the program holds no PTX; build it with cuclinic, or give nvcc -arch=compute_75";
+
+static bool is_better_target(uint32_t target, uint32_t best) {
+    return target <= TURING && best <= TURING ? target > best : target < best;
+}
+
+const char *fatbin_pick_text(const void *image, size_t bytes, struct ptx_text *text) {
+    struct header header;
+    if (bytes < sizeof header)
+        return damaged;
+    memcpy(&header, image, sizeof header);
+    if (header.magic != HEADER_MAGIC || header.header_bytes < sizeof header ||
+        header.header_bytes > bytes || header.entries_bytes > bytes - header.header_bytes)
+        return damaged;
+
+    const char *problem = missing, *next = (const char *)image + header.header_bytes;
+    uint32_t best = 0;
+    for (uint64_t left = header.entries_bytes; left > 0;) {
+        struct entry entry;
+        if (left < sizeof entry)
+            return damaged;
+        memcpy(&entry, next, sizeof entry);
+        if (entry.header_bytes < sizeof entry || entry.header_bytes > left ||
+            entry.payload_bytes > left - entry.header_bytes)
+            return damaged;
+        const char *payload = next + entry.header_bytes;
+        next = payload + entry.payload_bytes;
+        left -= entry.header_bytes + entry.payload_bytes;
+
+        if (entry.kind != KIND_PTX)
+            continue;
+        if (entry.flags & FLAGS_COMPRESSED) {
+            problem = problem ? compressed : NULL;
+        } else if (problem || is_better_target(entry.target, best)) {
+            *text = (struct ptx_text){payload, strnlen(payload, entry.payload_bytes)};
+            best = entry.target;
+            problem = NULL;
+        }
+    }
+    return problem;
+}
+
+size_t fatbin_texts(const void *registered, struct ptx_text **texts, const char **problem) {
+    const struct wrapper *wrapper = registered;
+    *texts = NULL;
+    *problem = damaged;
+    if (!wrapper || wrapper->magic != WRAPPER_MAGIC || !wrapper->image)
+        return 0;
+
+    /* The device linker keeps no PTX, but the images that it was given do. */
+    const void *const only[] = {wrapper->image, NULL};
+    bool is_linked = wrapper->version == LINKED_VERSION && wrapper->prelinked;
+    const void *const *images = is_linked ? wrapper->prelinked : only;
+    size_t image_count = 0, count = 0;
+    while (images[image_count])
+        image_count++;
+    struct ptx_text *found = calloc(image_count + 1, sizeof *found);
+    *problem = found ? missing : "there is no memory to read the program's PTX";
+
+    /* NVIDIA's device libraries have no readable PTX. They matter only if a thread calls them. */
+    for (size_t i = 0; found && i < image_count; i++) {
+        const char *why_not = fatbin_pick_text(images[i], SIZE_MAX, &found[count]);
+        if (why_not)
+            *problem = why_not;
+        else
+            count++;
+    }
+    if (count == 0) {
+        free(found);
+        return 0;
+    }
+    *texts = found;
+    *problem = NULL;
+    return count;
+}
