@@ -1,0 +1,82 @@
+# What `cuclinic run` does around a program: its streams, its status, its report and its limits.
+
+test_statuses_and_report() {
+    expect 0 cuclinic run --report report scenes.cu -o scenes
+    out_is "last 63"
+    [[ -f report && ! -s report ]] || fail "there is no empty report"
+
+    expect 7 cuclinic run scenes -- echo "two words" --strict -- <<<"typed"
+    out_is "[two words][--strict][--]typed"
+
+    expect 86 cuclinic run scenes --report=report -- overrun
+    found out-of-bounds scenes.cu "values[i] = i"
+    [[ $(wc -l <report) == 1 ]] && grep -q '"out-of-bounds"' report || fail "the report is wrong"
+
+    expect 0 cuclinic run scenes -- leak
+    found leak scenes.cu cudaMalloc
+    expect 86 cuclinic run --strict scenes -- leak
+
+    expect 134 cuclinic run scenes -- abort
+    err_has "died of signal 6"
+    refused 2 "already built" run scenes -O2
+}
+
+test_refuses_a_program_without_the_layer() {
+    echo 'int main(void) { return 0; }' >plain.c
+    "$NVCC" -w plain.c -o plain
+    refused 2 "was not built with cuclinic" run plain
+}
+
+test_source_as_people_save_it() {
+    mkdir "week 1"
+    local source="week 1/élève (2), final.cu"
+    { printf '\xef\xbb\xbf// Latin-1: caf\xe9\r\n' && sed 's/$/\r/' scenes.cu; } >"$source"
+    expect 86 cuclinic run "$source" -- overrun
+    found out-of-bounds "$source" "values[i] = i"
+}
+
+# The programs print their process numbers.
+all_processes_are_gone() {
+    for pid in $(grep -x '[0-9]*' "$out"); do
+        ! kill -0 "$pid" 2>/dev/null || fail "process $pid is still there"
+    done
+}
+
+test_timeout() {
+    expect 0 cuclinic nvcc scenes.cu -o scenes
+    expect 0 cuclinic run --timeout 300 scenes
+    for scene in spin linger; do
+        expect 87 cuclinic run --timeout 1.5 scenes -- $scene
+        err_has "timeout of 1.5 s"
+        all_processes_are_gone
+    done
+}
+
+# interrupt SIGNAL STATUS READY ARGUMENTS... signals cuclinic once the command READY succeeds.
+interrupt() {
+    set -m # without job control, the shell would have a background job ignore SIGINT
+    : >"$out"
+    env --default-signal cuclinic "${@:4}" >"$out" 2>"$err" &
+    local job=$! status=0
+    set +m
+    until $3; do
+        kill -0 $job || fail "cuclinic ended before it could be interrupted"
+        sleep 0.05
+    done
+    kill -s "$1" $job
+    wait $job || status=$?
+    [[ $status == "$2" ]] || fail "exited $status after $1, not $2"
+    all_processes_are_gone
+    [[ -z $(ls -A "$TMPDIR") ]] || fail "$1 left temporary files"
+}
+
+nvcc_is_at_work() { [[ -n $(find "$TMPDIR" -name 'tmpxft*' 2>/dev/null) ]]; }
+both_have_started() { [[ $(wc -l <"$out") == 2 ]]; }
+
+test_interruption_leaves_nothing() {
+    interrupt INT 130 nvcc_is_at_work run scenes.cu -- linger
+    ! grep -qsaF "$TMPDIR/cuclinic-" /proc/[0-9]*/cmdline || fail "a compiler is still running"
+    interrupt INT 130 both_have_started run scenes.cu -o scenes -- linger
+    out_has goodbye
+    interrupt TERM 143 both_have_started run scenes -- linger
+}
