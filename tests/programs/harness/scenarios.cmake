@@ -23,3 +23,16 @@ function(add_scenarios name source)
             FIXTURES_REQUIRED ${name} LABELS gpu SKIP_RETURN_CODE 77)
     endif()
 endfunction()
+
+# add_bundle(NAME FILE...)
+#
+# The same three tests for whole programs or codes' pages, which bundle.sh joins into one file.
+function(add_bundle name)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle.sh)
+    cmake_path(GET name FILENAME stem)
+    set(bundle ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cu)
+    add_custom_command(OUTPUT ${bundle} COMMAND ${script} ${bundle} ${ARGN}
+        DEPENDS ${script} ${ARGN} VERBATIM)
+    add_custom_target(bundle_${stem} ALL DEPENDS ${bundle})
+    add_scenarios(${name} ${bundle})
+endfunction()

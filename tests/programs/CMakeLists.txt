@@ -1,0 +1,18 @@
+# The host-side checks, tested from outside: CUDA programs in, findings out.
+include(harness/scenarios.cmake)
+
+foreach(topic allocation copies shapes lifetime host_order stream_order threads library_calls
+        launches warnings runtime unchanged features thrust limits)
+    add_scenarios(programs/${topic} ${topic}.cu)
+endforeach()
+add_scenarios(programs/per_thread per_thread.cu FLAGS --default-stream per-thread)
+
+if(TARGET CUDA::cublas)
+    add_scenarios(programs/cublas cublas.cu FLAGS -lcublas)
+else()
+    add_test(NAME programs/cublas COMMAND ${CMAKE_COMMAND} -E echo "cuBLAS is not installed")
+    set_tests_properties(programs/cublas PROPERTIES SKIP_REGULAR_EXPRESSION "not installed")
+endif()
+
+file(GLOB whole_programs CONFIGURE_DEPENDS whole/*.cu)
+add_bundle(programs/whole ${whole_programs})

@@ -1,0 +1,179 @@
+// The runtime's answers: error codes, properties, attributes, occupancy and timing.
+#include "work.h"
+
+SCENARIO(last_error_is_kept_until_it_is_read) {
+    void *d;
+    OK(cudaGetLastError());
+    EXPECT(cudaMalloc(&d, (size_t)1 << 50) == cudaErrorMemoryAllocation);
+    OK(cudaMalloc(&d, BYTES));
+    idle<<<1, 1>>>();
+    OK(cudaDeviceSynchronize());
+    EXPECT(cudaPeekAtLastError() == cudaErrorMemoryAllocation);
+    EXPECT(cudaGetLastError() == cudaErrorMemoryAllocation);
+    OK(cudaGetLastError());
+}
+
+SCENARIO(errors_have_their_names) {
+    EXPECT(strcmp(cudaGetErrorName(cudaErrorInvalidValue), "cudaErrorInvalidValue") == 0);
+    EXPECT(strcmp(cudaGetErrorString(cudaErrorInvalidValue), "invalid argument") == 0);
+    EXPECT(strcmp(cudaGetErrorString(cudaErrorMemoryAllocation), "out of memory") == 0);
+    EXPECT(strcmp(cudaGetErrorString(cudaSuccess), "no error") == 0);
+}
+
+SCENARIO(probing_for_devices) {
+    int count, device = -1, version = 0;
+    cudaDeviceProp properties;
+    OK(cudaGetDeviceCount(&count));
+    EXPECT(count >= 1 && cudaSetDevice(count) == cudaErrorInvalidDevice);
+    EXPECT(cudaGetDeviceProperties(&properties, count) == cudaErrorInvalidDevice);
+    OK(cudaSetDevice(0));
+    OK(cudaSetDeviceFlags(cudaDeviceMapHost));
+    OK(cudaGetDevice(&device));
+    OK(cudaRuntimeGetVersion(&version));
+    EXPECT(device == 0 && version / 1000 == CUDART_VERSION / 1000);
+    OK(cudaDriverGetVersion(&version));
+    EXPECT(version >= 12000);
+    OK(cudaChooseDevice(&device, &properties));
+}
+
+static int attribute(cudaDeviceAttr which) {
+    int value = -1;
+    OK(cudaDeviceGetAttribute(&value, which, 0));
+    return value;
+}
+
+SCENARIO(properties_agree_with_attributes) {
+    cudaDeviceProp p;
+    OK(cudaGetDeviceProperties(&p, 0));
+    EXPECT(p.name[0] && p.warpSize == 32 && p.maxThreadsPerBlock == 1024 && p.major >= 7);
+    EXPECT(p.sharedMemPerBlock == 49152 && p.totalConstMem == 65536 && p.maxGridSize[1] == 65535);
+    EXPECT(p.canMapHostMemory && p.managedMemory && p.unifiedAddressing);
+    EXPECT(attribute(cudaDevAttrComputeCapabilityMajor) == p.major);
+    EXPECT(attribute(cudaDevAttrComputeCapabilityMinor) == p.minor);
+    EXPECT(attribute(cudaDevAttrMultiProcessorCount) == p.multiProcessorCount);
+    EXPECT(attribute(cudaDevAttrMaxThreadsPerMultiProcessor) == p.maxThreadsPerMultiProcessor);
+    EXPECT(attribute(cudaDevAttrMaxBlockDimZ) == p.maxThreadsDim[2]);
+    EXPECT(attribute(cudaDevAttrMaxGridDimX) == p.maxGridSize[0]);
+    EXPECT(attribute(cudaDevAttrMaxRegistersPerBlock) == p.regsPerBlock);
+    EXPECT(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) == (int)p.sharedMemPerBlockOptin);
+    EXPECT(attribute(cudaDevAttrL2CacheSize) == p.l2CacheSize);
+    EXPECT(attribute(cudaDevAttrConcurrentManagedAccess) == p.concurrentManagedAccess);
+    EXPECT(attribute(cudaDevAttrComputeMode) != cudaComputeModeProhibited);
+    // Programs divide by these.
+    EXPECT(attribute(cudaDevAttrClockRate) > 0 && attribute(cudaDevAttrMemoryClockRate) > 0);
+    EXPECT(p.memoryBusWidth > 0 && p.multiProcessorCount > 0);
+}
+
+SCENARIO(free_memory_follows_allocations) {
+    size_t before, after, total;
+    void *d;
+    OK(cudaMemGetInfo(&before, &total));
+    OK(cudaMalloc(&d, 64 << 20));
+    OK(cudaMemGetInfo(&after, &total));
+    EXPECT(after > 0 && after <= total - (64 << 20) && (uintptr_t)d % 256 == 0);
+    EXPECT(cudaMalloc(&d, total + 1) == cudaErrorMemoryAllocation);
+}
+
+static cudaMemoryType kind_of(const void *pointer) {
+    cudaPointerAttributes attributes;
+    OK(cudaPointerGetAttributes(&attributes, pointer));
+    return attributes.type;
+}
+
+SCENARIO(pointers_know_their_kind) {
+    EXPECT(kind_of(device_ints() + 1) == cudaMemoryTypeDevice);
+    EXPECT(kind_of(pinned_ints()) == cudaMemoryTypeHost);
+    EXPECT(kind_of(managed_ints()) == cudaMemoryTypeManaged);
+    EXPECT(kind_of(heap_ints()) == cudaMemoryTypeUnregistered);
+}
+
+__global__ void __launch_bounds__(256) tiled(int *out) {
+    __shared__ int tile[256];
+    tile[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    out[threadIdx.x] = tile[255 - threadIdx.x];
+}
+
+SCENARIO(kernel_attributes_and_occupancy) {
+    cudaFuncAttributes a;
+    int blocks = 0, grid = 0, threads = 0;
+    OK(cudaFuncGetAttributes(&a, tiled));
+    EXPECT(a.sharedSizeBytes == 1024 && a.maxThreadsPerBlock == 256 && a.ptxVersion >= 50);
+    OK(cudaFuncSetCacheConfig(tiled, cudaFuncCachePreferShared));
+    OK(cudaDeviceSetCacheConfig(cudaFuncCachePreferL1));
+    OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, tiled, 256, 0));
+    EXPECT(blocks >= 1 && blocks * 256 <= attribute(cudaDevAttrMaxThreadsPerMultiProcessor));
+    OK(cudaOccupancyMaxPotentialBlockSize(&grid, &threads, tiled));
+    EXPECT(grid >= 1 && threads >= 32 && threads <= 256);
+}
+
+SCENARIO(limits_can_be_set) {
+    size_t size;
+    OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20));
+    OK(cudaDeviceGetLimit(&size, cudaLimitMallocHeapSize));
+    EXPECT(size == 32 << 20);
+    OK(cudaDeviceSetLimit(cudaLimitStackSize, 4096));
+    OK(cudaDeviceGetLimit(&size, cudaLimitPrintfFifoSize));
+    EXPECT(size > 0);
+}
+
+SCENARIO(streams_keep_their_flags) {
+    int least, greatest, priority;
+    unsigned flags;
+    cudaStream_t stream;
+    OK(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+    OK(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, greatest));
+    OK(cudaStreamGetFlags(stream, &flags));
+    OK(cudaStreamGetPriority(stream, &priority));
+    EXPECT(flags == cudaStreamNonBlocking && priority == greatest && greatest <= least);
+    OK(cudaStreamAttachMemAsync(stream, managed_ints(), 0, cudaMemAttachSingle));
+}
+
+SCENARIO(default_pool_can_be_tuned) {
+    cudaMemPool_t pool;
+    uint64_t threshold = UINT64_MAX;
+    OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    OK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+}
+
+SCENARIO(event_times_are_positive_and_ordered) {
+    int *d = device_ints();
+    cudaEvent_t events[] = {new_event(), new_event(), new_event()};
+    for (cudaEvent_t event : events) {
+        add<<<BLOCKS, THREADS>>>(d, 1);
+        OK(cudaEventRecord(event));
+    }
+    float part, whole;
+    OK(cudaEventSynchronize(events[2]));
+    OK(cudaEventElapsedTime(&part, events[0], events[1]));
+    OK(cudaEventElapsedTime(&whole, events[0], events[2]));
+    EXPECT(0 < part && part < whole && final_value(d) == 3);
+}
+
+PAIR(unknown_stream_flag) {
+    cudaStream_t stream;
+    cudaStreamCreateWithFlags(&stream, fixed ? 1 : 2); // error[invalid-call]
+}
+
+PAIR(unknown_direction) {
+    cudaMemcpyKind kind = fixed ? UP : (cudaMemcpyKind)7;
+    cudaMemcpy(device_ints(), heap_ints(), 4, kind); // error[invalid-call]
+}
+
+PAIR(device_pointer_of_pageable) {
+    void *d;
+    cudaHostGetDevicePointer(&d, fixed ? pinned_ints() : heap_ints(), 0); // error[invalid-call]
+}
+
+PAIR(registered_twice) {
+    int *h = heap_ints();
+    cudaHostRegister(h, BYTES, cudaHostRegisterDefault);
+    if (fixed)
+        cudaHostUnregister(h);
+    cudaHostRegister(h, BYTES, cudaHostRegisterDefault); // error[invalid-call]
+}
+
+PAIR(no_place_for_the_answer) {
+    int count;
+    cudaGetDeviceCount(fixed ? &count : NULL); // error[null-pointer]
+}

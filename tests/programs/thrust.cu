@@ -1,0 +1,39 @@
+// Thrust and CUB: right answers, no findings for their ways, and findings at the user's line.
+#include "work.h"
+
+#include <cub/device/device_scan.cuh>
+#include <thrust/device_vector.h>
+#include <thrust/reduce.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
+
+SCENARIO(sort_and_reduce) {
+    thrust::device_vector<int> v(N);
+    thrust::sequence(v.begin(), v.end(), N, -1);
+    thrust::sort(v.begin(), v.end());
+    EXPECT(v[0] == 1 && v[N - 1] == N && thrust::reduce(v.begin(), v.end()) == N * (N + 1) / 2);
+}
+
+SCENARIO(scan_with_own_storage) {
+    int *in = device_ints(), *out = device_ints();
+    void *storage = NULL;
+    size_t bytes = 0;
+    fill<<<BLOCKS, THREADS>>>(in, 2);
+    OK(cub::DeviceScan::InclusiveSum(storage, bytes, in, out, N));
+    OK(cudaMalloc(&storage, bytes));
+    OK(cub::DeviceScan::InclusiveSum(storage, bytes, in, out, N));
+    EXPECT(final_value(out + N - 1) == 2 * N);
+}
+
+PAIR(pointer_outlives_its_vector) {
+    int *d = fixed ? device_ints() : thrust::device_vector<int>(N).data().get();
+    cudaMemset(d, 0, BYTES); // error[use-after-free]
+}
+
+PAIR(host_algorithm_on_device_pointer) {
+    int *d = device_ints();
+    if (fixed)
+        EXPECT(thrust::reduce(thrust::device, d, d + N) == 0);
+    else
+        EXPECT(thrust::reduce(d, d + N) == 0); // error[host-deref]
+}

@@ -1,0 +1,159 @@
+// Leaks and slow patterns, each just over its threshold and just under.
+#include "work.h"
+
+PAIR(leak_of_each_kind) {
+    void *d, *h, *m, *pitched, *pooled;
+    size_t pitch;
+    cudaMalloc(&d, BYTES);                     // warning[leak]
+    cudaMallocHost(&h, BYTES);                 // warning[leak]
+    cudaMallocManaged(&m, BYTES);              // warning[leak]
+    cudaMallocPitch(&pitched, &pitch, 100, 4); // warning[leak]
+    cudaMallocAsync(&pooled, BYTES, 0);        // warning[leak]
+    if (fixed) {
+        for (void *pointer : {d, m, pitched, pooled})
+            OK(cudaFree(pointer));
+        OK(cudaFreeHost(h));
+    }
+    finish();
+}
+
+PAIR(leaks_of_one_line_are_one_finding) {
+    int *d = NULL;
+    for (int i = 0; i < 10; i++) {
+        if (fixed)
+            cudaFree(d);
+        cudaMalloc(&d, BYTES); // warning[leak]
+    }
+    cudaFree(d);
+    finish();
+}
+
+static struct owner {
+    int *d = NULL;
+    ~owner() {
+        if (d)
+            cudaFree(d);
+    }
+} global_owner;
+
+SCENARIO(freed_by_a_global_destructor) {
+    OK(cudaMalloc(&global_owner.d, BYTES));
+    finish();
+}
+
+static int *kept;
+
+SCENARIO(freed_by_an_exit_handler) {
+    OK(cudaMalloc(&kept, BYTES));
+    atexit([] { cudaFree(kept); });
+    finish();
+}
+
+PAIR(allocation_in_a_loop) {
+    for (int i = 0; i < (fixed ? 99 : 100); i++) {
+        int *d;
+        cudaMalloc(&d, BYTES); // warning[alloc-in-loop]
+        cudaFree(d);
+    }
+}
+
+PAIR(pinned_allocation_in_a_long_loop) {
+    for (int i = 0; i < (fixed ? 3 : 300); i++) {
+        int *h;
+        cudaMallocHost(&h, BYTES); // warning[alloc-in-loop]
+        cudaFreeHost(h);
+    }
+}
+
+SCENARIO(many_buffers_made_once_and_freed_once) {
+    int *d[150];
+    for (int *&buffer : d)
+        OK(cudaMalloc(&buffer, BYTES));
+    for (int *buffer : d)
+        OK(cudaFree(buffer));
+}
+
+// A pool is the cure for allocating in a loop.
+SCENARIO(stream_ordered_allocation_in_a_loop) {
+    for (int i = 0; i < 300; i++) {
+        int *d;
+        OK(cudaMallocAsync(&d, BYTES, 0));
+        OK(cudaFreeAsync(d, 0));
+    }
+}
+
+PAIR(many_tiny_allocations) {
+    int *d;
+    for (int i = 0; i < (fixed ? 999 : 1000); i++)
+        cudaMalloc(&d, 1024); // warning[tiny-allocations]
+}
+
+SCENARIO(many_larger_allocations) {
+    int *d;
+    for (int i = 0; i < 1000; i++)
+        OK(cudaMalloc(&d, 1025));
+}
+
+PAIR(many_tiny_copies) {
+    int *d = device_ints(), *h = heap_ints();
+    for (int i = 0; i < (fixed ? 999 : 1000); i++)
+        cudaMemcpy(d + i, h + i, sizeof(int), UP); // warning[tiny-copies]
+}
+
+SCENARIO(a_tiny_copy_after_each_launch) {
+    int *d = device_ints(), value;
+    for (int i = 1; i <= 1200; i++) {
+        add<<<1, 1>>>(d, 1, 1);
+        OK(cudaMemcpy(&value, d, sizeof value, DOWN));
+        EXPECT(value == i);
+    }
+}
+
+PAIR(async_copies_of_pageable) {
+    const size_t bytes = 1 << 20;
+    char *d, *h = (char *)calloc(bytes, 1);
+    cudaStream_t stream = new_stream();
+    cudaMalloc(&d, bytes);
+    if (fixed)
+        OK(cudaHostRegister(h, bytes, cudaHostRegisterDefault));
+    for (int i = 0; i < 3; i++)
+        cudaMemcpyAsync(d, h, bytes, UP, stream); // warning[pageable-async]
+    cudaMemcpyAsync(h, d, bytes, DOWN, stream);   // warning[pageable-async]
+    cudaStreamSynchronize(stream);
+}
+
+PAIR(result_never_read) {
+    int *d;
+    cudaMalloc(&d, BYTES);           // warning[unread-result]
+    fill<<<BLOCKS, THREADS>>>(d, 1); // note[]
+    if (fixed)
+        EXPECT(final_value(d) == 1);
+    cudaFree(d);
+}
+
+PAIR(wrong_buffer_copied_back) {
+    int *in = device_ints(), *out;
+    cudaMalloc(&out, BYTES); // warning[unread-result]
+    assign<<<BLOCKS, THREADS>>>(out, in);
+    EXPECT(final_value(fixed ? out : in) == 0);
+}
+
+SCENARIO(result_read_by_another_kernel) {
+    int *scratch = device_ints(), *out = managed_ints();
+    fill<<<BLOCKS, THREADS>>>(scratch, 1);
+    assign<<<BLOCKS, THREADS>>>(out, scratch);
+    OK(cudaDeviceSynchronize());
+    EXPECT(out[0] == 1);
+}
+
+__global__ void read_through(int **table, int *out) {
+    *out = *table[0];
+}
+
+SCENARIO(result_read_through_a_table) {
+    int *scratch = device_ints(), *out = device_ints(), **table = (int **)device_ints();
+    OK(cudaMemcpy(table, &scratch, sizeof scratch, UP));
+    fill<<<BLOCKS, THREADS>>>(scratch, 1);
+    read_through<<<1, 1>>>(table, out);
+    EXPECT(final_value(out) == 1);
+}
