@@ -75,6 +75,7 @@ char **catalog_build_arguments(const char *root, const struct lesson *lesson, co
                          catalog_format("%s/lesson/lesson.c", root),
                          catalog_format("-I%s", lesson->driver_folder),
                          catalog_format("-I%s/lesson", root),
+                         lesson->define ? catalog_format("-D%s", lesson->define) : NULL,
                          NULL};
     return memcpy(catalog_resize(NULL, 1, sizeof arguments), arguments, sizeof arguments);
 }

@@ -32,6 +32,7 @@ struct lesson {
     char *fixed;
     char *driver_folder; /**< `folder`, unless the lesson uses a neighbour's driver */
     char *driver;
+    char *define;  /**< a macro to define when building; NULL if there is none */
     char *header;  /**< declares what the .cu file provides */
     char *task;    /**< Markdown with no spoiler */
     char *page;    /**< Markdown with markers; NULL if there is none */

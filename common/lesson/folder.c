@@ -10,10 +10,23 @@
 #include <unistd.h>
 
 /* The keys before GPU_CODE are required. */
-enum key { TITLE, CHAPTER, ORDER, MISTAKE, CODE, LINE, GPU_CODE, GPU_LINE, DRIVER, KEY_COUNT };
+enum key {
+    TITLE,
+    CHAPTER,
+    ORDER,
+    MISTAKE,
+    CODE,
+    LINE,
+    GPU_CODE,
+    GPU_LINE,
+    DRIVER,
+    DEFINE,
+    KEY_COUNT
+};
 
-static const char *const key_names[KEY_COUNT] = {"title", "chapter",  "order",    "mistake", "code",
-                                                 "line",  "gpu-code", "gpu-line", "driver"};
+static const char *const key_names[KEY_COUNT] = {"title",  "chapter", "order",    "mistake",
+                                                 "code",   "line",    "gpu-code", "gpu-line",
+                                                 "driver", "define"};
 
 struct conf {
     char *path;
@@ -56,6 +69,8 @@ static bool read_description(const struct conf *conf, struct lesson *lesson, cha
     lesson->title = catalog_format("%s", conf->values[TITLE]);
     lesson->chapter = catalog_format("%s", conf->values[CHAPTER]);
     lesson->mistake = catalog_format("%s", conf->values[MISTAKE]);
+    if (conf->values[DEFINE])
+        lesson->define = catalog_format("%s", conf->values[DEFINE]);
     char *end;
     long order = strtol(conf->values[ORDER], &end, 10);
     if (*end || order < 0 || order > INT_MAX)
@@ -200,10 +215,10 @@ bool catalog_load_lesson(const char *folder, struct lesson *lesson, char **error
 }
 
 void catalog_free_lesson(struct lesson *lesson) {
-    char *strings[] = {lesson->name,   lesson->title,  lesson->chapter,       lesson->mistake,
-                       lesson->folder, lesson->broken, lesson->fixed,         lesson->driver,
-                       lesson->header, lesson->task,   lesson->driver_folder, lesson->page,
-                       lesson->picture};
+    char *strings[] = {lesson->name,    lesson->title,  lesson->chapter,       lesson->mistake,
+                       lesson->folder,  lesson->broken, lesson->fixed,         lesson->driver,
+                       lesson->header,  lesson->task,   lesson->driver_folder, lesson->page,
+                       lesson->picture, lesson->define};
     for (size_t i = 0; i < sizeof strings / sizeof *strings; i++)
         free(strings[i]);
     for (int i = 0; i < lesson->hint_count; i++)

@@ -11,9 +11,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { EXIT_MISMATCH = 1, EXIT_USAGE = 2, DEFAULT_SEED = 1, MAX_TOKEN = 128 };
+enum { EXIT_MISMATCH = 1, EXIT_USAGE = 2, DEFAULT_SEED = 1, MAX_TOKEN = 128, TIMED_TRIALS = 5 };
 
 /* As a float this is -2.6e36, and as an int -67372037. */
 enum { POISON = 0xFB };
@@ -21,7 +22,7 @@ enum { POISON = 0xFB };
 struct options {
     uint32_t seed;
     int size;
-    bool lab;
+    bool lab, timed;
     const char *verdict_path;
     const char *record_path;
 };
@@ -36,6 +37,7 @@ static struct array *arrays;
 static uint64_t random_state;
 static size_t values_compared;
 static char first_mismatch[200];
+static double clock_started_ms, clocked_ms;
 static FILE *record; /* NULL without --record */
 
 /* A 64-bit linear congruential generator, so that a seed means the same with any C library. Only
@@ -99,6 +101,20 @@ static void free_arrays(void) {
         free(array->items);
         free(array);
     }
+}
+
+static double now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
+void lesson_start_clock(void) {
+    clock_started_ms = now_ms();
+}
+
+void lesson_stop_clock(void) {
+    clocked_ms = now_ms() - clock_started_ms;
 }
 
 static void note_mismatch(const char *name, size_t index, double got, double want, bool poisoned) {
@@ -170,6 +186,25 @@ static bool run_trial(int size, uint32_t seed, char *outcome, size_t capacity) {
     return !first_mismatch[0];
 }
 
+static int compare_times(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Runs after a first trial, which has paid for starting CUDA. */
+static void print_median_time(int size) {
+    if (clocked_ms == 0)
+        errx(EXIT_USAGE, "this lesson's driver does not time anything");
+    double times[TIMED_TRIALS];
+    for (int i = 0; i < TIMED_TRIALS; i++) {
+        lesson_plan.trial(size);
+        free_arrays();
+        times[i] = clocked_ms;
+    }
+    qsort(times, TIMED_TRIALS, sizeof *times, compare_times);
+    printf("time: %.3f ms, the median of %d more trials\n", times[TIMED_TRIALS / 2], TIMED_TRIALS);
+}
+
 static unsigned long parse_number(const char *option, unsigned long low, unsigned long high) {
     char *end;
     errno = 0;
@@ -186,6 +221,7 @@ static _Noreturn void exit_with_usage(FILE *out, int status) {
             "  --seed N        chooses the inputs (default %d)\n"
             "  --lab           runs each lab size, on fresh inputs unless --seed is given\n"
             "  --lab-sizes     prints those sizes\n"
+            "  --time          times the exercise, in the lessons on slow patterns\n"
             "  --verdict FILE  takes a token from FILE, and writes it back with the verdict\n"
             "  --record FILE   saves the CPU's results\n",
             lesson_plan.size_means, lesson_plan.size, DEFAULT_SEED);
@@ -199,11 +235,15 @@ static _Noreturn void exit_with_lab_sizes(void) {
 }
 
 static struct options parse_options(int argc, char **argv) {
-    static const struct option known[] = {
-        {"size", required_argument, NULL, 'n'},    {"seed", required_argument, NULL, 's'},
-        {"lab", no_argument, NULL, 'l'},           {"lab-sizes", no_argument, NULL, 'z'},
-        {"verdict", required_argument, NULL, 'v'}, {"record", required_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},          {0}};
+    static const struct option known[] = {{"size", required_argument, NULL, 'n'},
+                                          {"seed", required_argument, NULL, 's'},
+                                          {"lab", no_argument, NULL, 'l'},
+                                          {"lab-sizes", no_argument, NULL, 'z'},
+                                          {"time", no_argument, NULL, 't'},
+                                          {"verdict", required_argument, NULL, 'v'},
+                                          {"record", required_argument, NULL, 'r'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     struct options options = {.seed = DEFAULT_SEED, .size = lesson_plan.size};
     bool seeded = false;
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -217,6 +257,9 @@ static struct options parse_options(int argc, char **argv) {
             break;
         case 'l':
             options.lab = true;
+            break;
+        case 't':
+            options.timed = true;
             break;
         case 'v':
             options.verdict_path = optarg;
@@ -276,6 +319,8 @@ int main(int argc, char **argv) {
     bool passed = true;
     for (int i = 0; i < trials && passed; i++)
         passed = run_trial(sizes[i], options.seed, outcome, sizeof outcome);
+    if (options.timed && passed)
+        print_median_time(options.size);
 
     if (options.verdict_path)
         write_verdict(options.verdict_path, token, passed, outcome);

@@ -48,6 +48,12 @@ void *lesson_output(size_t count, size_t item_bytes);
  */
 void *lesson_copy(const void *array);
 
+/** Marks the start of the part of a trial that `--time` measures. */
+void lesson_start_clock(void);
+
+/** Marks its end. */
+void lesson_stop_clock(void);
+
 /** Fails the trial at the first element that differs. */
 void lesson_expect_ints(const char *name, const int *got, const int *want, size_t count);
 

@@ -1,0 +1,155 @@
+/* Tests the catalog on a small exercise that it spoils in many ways, and the course's shape. */
+#include "lesson/catalog.h"
+#include "unit/expect.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FOLDER "my caf\xC3\xA9"
+#define ABOUT "title = T = U\nchapter = C\nmistake = M\n"
+#define CONF ABOUT "order = 7\ncode = leak\nline = second\n"
+
+static const char *const files[][2] = {
+    {"lesson.conf", CONF}, {"broken.cu", "first\nsecond\nthird\n"},
+    {"fixed.cu", ""},      {"driver.c", ""},
+    {FOLDER ".h", ""},     {"task.md", ""},
+    {"hints.md", "one\n"},
+};
+
+enum { FILE_COUNT = sizeof files / sizeof *files };
+
+static void put(const char *name, const char *text) {
+    FILE *file = fopen(name, "w");
+    EXPECT(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static void restore_files(void) {
+    for (int i = 0; i < FILE_COUNT; i++)
+        put(files[i][0], files[i][1]);
+}
+
+static struct lesson load(void) {
+    struct lesson lesson;
+    char *error;
+    EXPECT(catalog_load_lesson(".", &lesson, &error));
+    restore_files();
+    return lesson;
+}
+
+static void expect_refusal(const char *reason) {
+    struct lesson lesson;
+    char *error;
+    EXPECT(!catalog_load_lesson(".", &lesson, &error));
+    puts(error);
+    EXPECT(strstr(error, reason));
+    free(error);
+    restore_files();
+}
+
+static void test_files_as_windows_saves_them(void) {
+    put("lesson.conf", "\xEF\xBB\xBFtitle = T = U\r\n\r\n# note\r\nchapter=C\r\nmistake = M\r\n"
+                       "order = 7\r\ncode = leak\r\nline = second");
+    put("broken.cu", "\xEF\xBB\xBF// caf\xE9\r\nsecond\r\n");
+    put("hints.md", "\xEF\xBB\xBF\r\none\r\nand more\r\n \r\n\r\ntwo");
+    struct lesson lesson = load();
+    EXPECT(strcmp(lesson.name, FOLDER) == 0 && strcmp(lesson.title, "T = U") == 0);
+    EXPECT(strcmp(lesson.chapter, "C") == 0 && lesson.order == 7);
+    EXPECT(lesson.on_virtual_gpu.line == 2 && lesson.on_virtual_gpu.is_warning);
+    EXPECT(lesson.on_real_gpu.line == 2 && strcmp(lesson.on_real_gpu.code, "leak") == 0);
+    EXPECT(lesson.hint_count == 2 && strcmp(lesson.hints[0], "one\nand more") == 0);
+    EXPECT(!lesson.page && !lesson.picture);
+    catalog_free_lesson(&lesson);
+}
+
+static void test_real_gpu_expectations(void) {
+    put("lesson.conf", CONF "gpu-code = kernel-fault\ngpu-line = third\n");
+    struct lesson lesson = load();
+    EXPECT(strcmp(lesson.on_real_gpu.code, "kernel-fault") == 0);
+    EXPECT(lesson.on_real_gpu.line == 3 && !lesson.on_real_gpu.is_warning);
+    catalog_free_lesson(&lesson);
+
+    put("lesson.conf", CONF "gpu-code = none\n");
+    lesson = load();
+    EXPECT(!lesson.on_real_gpu.code && lesson.on_virtual_gpu.code);
+    catalog_free_lesson(&lesson);
+}
+
+static void test_refusals(void) {
+    static const char *const confs[][2] = {
+        {"", "'title' is missing"},
+        {CONF "colour = red\n", "lesson.conf:7: unknown key 'colour'"},
+        {CONF "order = 8\n", "lesson.conf:7: 'order' is given twice"},
+        {CONF "driver\n", "lesson.conf:7: expected 'key = value'"},
+        {CONF "driver = ../other\n", "must name a neighbouring folder"},
+        {CONF "driver = other\n", "other/driver.c: No such file"},
+        {CONF "gpu-code = oops\n", "no finding has the code 'oops'"},
+        {CONF "gpu-line = fourth\n", "'fourth' matches 0"},
+        {CONF "gpu-line = ir\n", "'ir' matches 2"},
+        {ABOUT "order = 7th\ncode = leak\nline = second\n", "must be a whole number"},
+    };
+    for (size_t i = 0; i < sizeof confs / sizeof *confs; i++) {
+        put("lesson.conf", confs[i][0]);
+        expect_refusal(confs[i][1]);
+    }
+    for (int i = 0; i < FILE_COUNT; i++) {
+        EXPECT(remove(files[i][0]) == 0);
+        expect_refusal(files[i][0]);
+    }
+    put("hints.md", "\n \n");
+    expect_refusal("no hint");
+    EXPECT(truncate("hints.md", 100) == 0);
+    expect_refusal("not plain text");
+    EXPECT(truncate("hints.md", 2 << 20) == 0);
+    expect_refusal("larger than 1 MiB");
+}
+
+static void check_page(const struct lesson *lesson) {
+    static const char *const parts[] = {"## The symptom\n",     "\n## What plain CUDA does\n",
+                                        "\n<!-- finding -->\n", "\n## Why it happens\n",
+                                        "\n<!-- diff -->\n",    "\n## The rule\n"};
+    char *error;
+    EXPECT(lesson->page);
+    char *page = catalog_read_text(lesson->page, &error);
+    const char *rest = page;
+    for (size_t i = 0; rest && i < sizeof parts / sizeof *parts; i++)
+        rest = strstr(rest, parts[i]);
+    EXPECT(rest);
+    EXPECT(!lesson->picture == !strstr(page, "\n<!-- picture -->\n"));
+    EXPECT(!lesson->on_real_gpu.code == !!strstr(page, "Only the virtual GPU"));
+    free(page);
+}
+
+static void test_course(const char *root) {
+    struct catalog catalog;
+    char *error;
+    EXPECT(catalog_load(root, &catalog, &error) && catalog.count > 0);
+    EXPECT(!catalog_find(&catalog, "no-such-lesson"));
+    for (int i = 0; i < catalog.count; i++) {
+        const struct lesson *lesson = &catalog.lessons[i];
+        puts(lesson->name);
+        EXPECT(catalog_find(&catalog, lesson->name) == lesson);
+        EXPECT(lesson->hint_count == 2 || lesson->hint_count == 3);
+        check_page(lesson);
+        if (i == 0)
+            continue;
+        EXPECT(lesson[-1].order < lesson->order);
+        if (strcmp(lesson[-1].chapter, lesson->chapter) != 0)
+            for (int earlier = 0; earlier < i; earlier++)
+                EXPECT(strcmp(catalog.lessons[earlier].chapter, lesson->chapter) != 0);
+    }
+    catalog_free(&catalog);
+}
+
+int main(int argc, char **argv) {
+    EXPECT(argc == 2);
+    test_course(argv[1]);
+
+    mkdir(FOLDER, 0777);
+    EXPECT(chdir(FOLDER) == 0);
+    restore_files();
+    test_files_as_windows_saves_them();
+    test_real_gpu_expectations();
+    test_refusals();
+    return EXIT_SUCCESS;
+}

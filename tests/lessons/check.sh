@@ -1,0 +1,29 @@
+#!/bin/bash
+# Tests one side of one lesson on one device, at its default size and at each lab size.
+#   check.sh CUCLINIC DESCRIBE_LESSON ROOT PROGRAMS broken|fixed NAME cpu|gpu
+set -u
+source "$(dirname "$0")/lessons.sh"
+readonly SKIPPED=77
+
+load "$2" "$1" "$3"
+if [[ $kind == broken && $code == none ]]; then
+    echo "only the virtual GPU can catch this mistake"
+    exit $SKIPPED
+fi
+[[ $device == cpu ]] || has_gpu || exit $SKIPPED
+build || exit 1
+
+expect() {
+    run "$@"
+    as_expected || { explain_failure; exit 1; }
+}
+
+expect
+if [[ $kind == fixed ]]; then
+    expect --lab --seed 2
+elif [[ $device == cpu ]]; then
+    sizes=$(CUCLINIC_DEVICE=cpu "$program" --lab-sizes) && [[ -n $sizes ]] || exit 1
+    for size in $sizes; do
+        expect --size "$size" --seed 2
+    done
+fi

@@ -1,0 +1,79 @@
+# What check.sh and tour.sh share: building one side of a lesson, running it, and judging the run.
+# Both take these four arguments first.
+cuclinic=$1 describe=$2 root=$3 programs=$4
+shift 4
+
+mkdir -p "$programs"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# load NAME broken|fixed cpu|gpu: sets what is expected there, and how to build the program.
+load() {
+    local text fields first=2
+    text=$("$describe" "$root" "$1" "$2") || exit 1
+    mapfile -t fields <<<"$text"
+    [[ $3 == gpu ]] && first=5
+    kind=$2 device=$3 program=$programs/$2-$1 mistake=${fields[0]} header=${fields[1]}
+    code=${fields[first]} line=${fields[first + 1]} is_warning=${fields[first + 2]}
+    arguments=("${fields[@]:8}") source=${fields[8]}
+    if [[ $kind == fixed ]]; then
+        arguments+=(-Xcompiler "-Wall,-Wextra")
+        [[ ${WARNINGS_ARE_ERRORS:-0} == 1 ]] && arguments+=(-Werror all-warnings)
+    fi
+    return 0
+}
+
+# cuclinic looks for the GPU before it reads its input, so any program serves to ask.
+has_gpu() {
+    ! "$cuclinic" run --device gpu "$describe" 2>&1 | grep "no usable GPU"
+}
+
+fingerprint() {
+    printf '%s\n' "${arguments[@]}"
+    cat "$cuclinic" "${arguments[@]:0:3}" "$header" "$root/lesson/lesson.h"
+}
+
+# One program serves both devices and the tour, and is rebuilt only when its inputs change.
+build() (
+    flock 9
+    local inputs
+    inputs=$(fingerprint | sha256sum)
+    [[ -x $program && $inputs == "$(cat "$program.inputs" 2>/dev/null)" ]] && exit 0
+    rm -f "$program.inputs"
+    "$cuclinic" nvcc "${arguments[@]}" -o "$program" && echo "$inputs" >"$program.inputs"
+) 9>"$program.lock"
+
+# run DRIVER_OPTIONS...: sets status, verdict (the driver's), and findings as "CODE FILE:LINE" lines.
+run() {
+    local report=$scratch/report.jsonl token=$RANDOM$RANDOM
+    echo "$token" >"$scratch/verdict"
+    : >"$report"
+    status=0
+    "$cuclinic" run --device "$device" --timeout 120 --report "$report" "$program" \
+        -- --verdict "$scratch/verdict" "$@" || status=$?
+    verdict=$(sed -n "1s/^$token //p" "$scratch/verdict")
+    # A finding's own file and line come before those of its related places.
+    findings=$(sed -E 's/"related":.*//
+        s/.*"code": ?"([^"]*)".*"file": ?"([^"]*\/)?([^"]*)", ?"line": ?([0-9]+).*/\1 \3:\4/' \
+        "$report")
+}
+
+# Whether the last run went as the lesson says. A warning must leave the result right.
+as_expected() {
+    if [[ $kind == fixed ]]; then
+        [[ -z $findings && $status == 0 && $verdict == pass ]]
+    elif [[ $findings != "$code ${source##*/}:$line" ]]; then
+        false
+    elif ((is_warning)); then
+        [[ $status == 0 && $verdict == pass ]]
+    else
+        [[ $status == 86 ]]
+    fi
+}
+
+explain_failure() {
+    local wanted="a match with the CPU and no finding"
+    [[ $kind == broken ]] && wanted="only $code at ${source##*/}:$line"
+    echo "expected $wanted"
+    echo "got status $status, the driver's verdict '$verdict', and findings: ${findings:-none}"
+}
