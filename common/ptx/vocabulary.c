@@ -27,7 +27,7 @@ static const struct word opcodes[] = {
     {"slct", PTX_SLCT}, {"sqrt", PTX_SQRT}, {"sub", PTX_SUB}, {"subc", PTX_SUBC},
     {"szext", PTX_SZEXT}, {"tanh", PTX_TANH}, {"testp", PTX_TESTP}, {"xor", PTX_XOR},
     {"vabsdiff", PTX_VABSDIFF}, {"vadd", PTX_VADD}, {"vmax", PTX_VMAX}, {"vmin", PTX_VMIN},
-    {"vset", PTX_VSET}, {"vshl", PTX_VSHL}, {"vshr", PTX_VSHR}, {"vsub", PTX_VSUB},
+    {"vset", PTX_VSET}, {"vsub", PTX_VSUB},
     {"vabsdiff2", PTX_VABSDIFF2}, {"vadd2", PTX_VADD2}, {"vavrg2", PTX_VAVRG2},
     {"vmax2", PTX_VMAX2}, {"vmin2", PTX_VMIN2}, {"vset2", PTX_VSET2}, {"vsub2", PTX_VSUB2},
     {"vabsdiff4", PTX_VABSDIFF4}, {"vadd4", PTX_VADD4}, {"vavrg4", PTX_VAVRG4},

@@ -27,9 +27,11 @@ union lanes {
 enum { ALU_MAX_RESULTS = 2, ALU_MAX_OPERANDS = 5 };
 
 struct alu_operation;
+struct lane;
 
 /** Computes all 32 lanes, whatever they hold: it never traps. Operands come in the order in which
- *  PTX writes them, and no result may be the same register as an operand. */
+ *  PTX writes them, and a result may share its lanes with an operand of the same width. The calling
+ * thread must have C's default floating-point environment. */
 typedef void alu_function(const struct alu_operation *operation, union lanes *const results[],
                           const union lanes *const operands[]);
 
@@ -47,6 +49,12 @@ struct alu_operation {
     /** The type as which each is written or read, and so the width of its lanes. Only cvt may
      *  name a register that is wider than its type, and then this is the register's type. */
     enum ptx_type result_types[ALU_MAX_RESULTS], operand_types[ALU_MAX_OPERANDS];
+
+    /* For run() alone. */
+    uint64_t (*compute_lane)(struct lane *lane);
+    alu_function *vectorised;
+    bool swapped;      /**< a comparison is made with its operands exchanged */
+    uint32_t inverted; /**< and these bits of its result are flipped */
 };
 
 /** Decodes @p instruction, of a function whose registers have @p register_types. False if it is

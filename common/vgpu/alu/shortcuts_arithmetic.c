@@ -1,0 +1,257 @@
+/* Whole-warp arithmetic and conversion, as loops that the compiler vectorises. */
+#include "vgpu/alu/shortcuts.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Tells the compiler that no lane depends on another, even if the result is also an operand. */
+#ifdef __clang__
+#define LANES_ARE_INDEPENDENT
+#else
+#define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/* Defines a function that sets each lane's `to` field to an expression in a, b and c, the `from`
+ * fields of its `count` operands x, y and z. */
+#define LANEWISE(name, to, from, count, expression)                                                \
+    WARP_FUNCTION(name) {                                                                          \
+        const union lanes *x = operands[0], *y = operands[1 % (count)],                            \
+                          *z = operands[2 % (count)];                                              \
+        union lanes *result = results[0];                                                          \
+        LANES_ARE_INDEPENDENT                                                                      \
+        for (int i = 0; i < WARP_SIZE; i++) {                                                      \
+            __attribute__((unused)) __auto_type a = x->from[i];                                    \
+            __attribute__((unused)) __auto_type b = y->from[i];                                    \
+            __attribute__((unused)) __auto_type c = z->from[i];                                    \
+            result->to[i] = (expression);                                                          \
+        }                                                                                          \
+    }
+
+/* The bits of a float result. The hardware has one NaN for them all. */
+AVX2 static inline uint32_t single(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return isnan(value) ? 0x7fffffff : bits;
+}
+
+/* Of two zeros, the lesser has the sign bit if either does; the greater only if both do. */
+AVX2 static inline uint32_t least(float a, float b) {
+    return a == b ? single(a) | single(b) : single((a < b) | isnan(b) ? a : b);
+}
+
+AVX2 static inline uint32_t greatest(float a, float b) {
+    return a == b ? single(a) & single(b) : single((a > b) | isnan(b) ? a : b);
+}
+
+AVX2 static inline int32_t to_s32(float value) {
+    float within = isnan(value) | (value >= 0x1p31f) ? 0 : value < -0x1p31f ? -0x1p31f : value;
+    return value >= 0x1p31f ? INT32_MAX : (int32_t)within;
+}
+
+AVX2 static inline uint32_t to_u32(float value) {
+    return value >= 0x1p32f ? UINT32_MAX : value > 0 ? (uint32_t)value : 0;
+}
+
+AVX2 static inline int32_t double_to_s32(double value) {
+    return (int32_t)(value >= INT32_MAX ? INT32_MAX : value > INT32_MIN ? value : INT32_MIN);
+}
+
+// clang-format off
+LANEWISE(move_32, u32, u32, 1, a)
+LANEWISE(move_64, u64, u64, 1, a)
+LANEWISE(add_32, u32, u32, 2, a + b)
+LANEWISE(add_64, u64, u64, 2, a + b)
+LANEWISE(sub_32, u32, u32, 2, a - b)
+LANEWISE(sub_64, u64, u64, 2, a - b)
+LANEWISE(mul_32, u32, u32, 2, a * b)
+LANEWISE(mul_64, u64, u64, 2, a * b)
+LANEWISE(mad_32, u32, u32, 3, a * b + c)
+LANEWISE(mad_64, u64, u64, 3, a * b + c)
+LANEWISE(mul_hi_u32, u32, u32, 2, (uint64_t)a * b >> 32)
+LANEWISE(mul_hi_s32, s32, s32, 2, (int64_t)a * b >> 32)
+LANEWISE(mul_hi_u64, u64, u64, 2, (unsigned __int128)a * b >> 64)
+LANEWISE(mul_hi_s64, s64, s64, 2, (__int128)a * b >> 64)
+LANEWISE(mul_wide_u32, u64, u32, 2, (uint64_t)a * b)
+LANEWISE(mul_wide_s32, s64, s32, 2, (int64_t)a * b)
+LANEWISE(mad_wide_u32, u64, u32, 3, (uint64_t)a * b + z->u64[i])
+LANEWISE(mad_wide_s32, u64, s32, 3, (int64_t)a * b + z->u64[i])
+LANEWISE(div_u32, u32, u32, 2, b ? a / b : ~0u)
+LANEWISE(rem_u32, u32, u32, 2, b ? a % b : ~0u)
+LANEWISE(div_u64, u64, u64, 2, b ? a / b : ~0ull)
+LANEWISE(rem_u64, u64, u64, 2, b ? a % b : ~0ull)
+LANEWISE(div_s32, u32, s32, 2, b == 0 ? ~0u : b == -1 ? -(uint32_t)a : (uint32_t)(a / b))
+LANEWISE(rem_s32, s32, s32, 2, b == 0 ? -1 : b == -1 ? 0 : a % b)
+LANEWISE(neg_32, u32, u32, 1, -a)
+LANEWISE(neg_64, u64, u64, 1, -a)
+LANEWISE(abs_32, u32, u32, 1, (int32_t)a < 0 ? -a : a)
+LANEWISE(min_u32, u32, u32, 2, a < b ? a : b)
+LANEWISE(min_s32, s32, s32, 2, a < b ? a : b)
+LANEWISE(min_u64, u64, u64, 2, a < b ? a : b)
+LANEWISE(min_s64, s64, s64, 2, a < b ? a : b)
+LANEWISE(max_u32, u32, u32, 2, a > b ? a : b)
+LANEWISE(max_s32, s32, s32, 2, a > b ? a : b)
+LANEWISE(max_u64, u64, u64, 2, a > b ? a : b)
+LANEWISE(max_s64, s64, s64, 2, a > b ? a : b)
+
+LANEWISE(and_32, u32, u32, 2, a & b)
+LANEWISE(and_64, u64, u64, 2, a & b)
+LANEWISE(or_32, u32, u32, 2, a | b)
+LANEWISE(or_64, u64, u64, 2, a | b)
+LANEWISE(xor_32, u32, u32, 2, a ^ b)
+LANEWISE(xor_64, u64, u64, 2, a ^ b)
+LANEWISE(not_32, u32, u32, 1, ~a)
+LANEWISE(not_64, u64, u64, 1, ~a)
+LANEWISE(shl_32, u32, u32, 2, b < 32 ? a << b : 0)
+LANEWISE(shr_u32, u32, u32, 2, b < 32 ? a >> b : 0)
+LANEWISE(shr_s32, s32, u32, 2, (int32_t)a >> (b < 31 ? b : 31))
+LANEWISE(shl_64, u64, u32, 2, b < 64 ? x->u64[i] << b : 0)
+LANEWISE(shr_u64, u64, u32, 2, b < 64 ? x->u64[i] >> b : 0)
+LANEWISE(shr_s64, s64, u32, 2, x->s64[i] >> (b < 63 ? b : 63))
+LANEWISE(popc_32, u32, u32, 1, __builtin_popcount(a))
+
+LANEWISE(add_f32, u32, f32, 2, single(a + b))
+LANEWISE(sub_f32, u32, f32, 2, single(a - b))
+LANEWISE(mul_f32, u32, f32, 2, single(a * b))
+LANEWISE(fma_f32, u32, f32, 3, single(fmaf(a, b, c)))
+LANEWISE(div_f32, u32, f32, 2, single(a / b))
+LANEWISE(div_approx_f32, u32, f32, 2, single(a / (fabsf(b) > 0x1p126f ? b * INFINITY : b)))
+LANEWISE(rcp_f32, u32, f32, 1, single(1 / a))
+LANEWISE(sqrt_f32, u32, f32, 1, single(sqrtf(a)))
+LANEWISE(rsqrt_f32, u32, f32, 1, single(1 / sqrt((double)a)))
+LANEWISE(ex2_f32, u32, f32, 1, single(exp2((double)a)))
+LANEWISE(lg2_f32, u32, f32, 1, single(log2((double)a)))
+LANEWISE(neg_f32, u32, f32, 1, single(-a))
+LANEWISE(abs_f32, u32, f32, 1, single(fabsf(a)))
+LANEWISE(min_f32, u32, f32, 2, least(a, b))
+LANEWISE(max_f32, u32, f32, 2, greatest(a, b))
+LANEWISE(add_f64, f64, f64, 2, a + b)
+LANEWISE(sub_f64, f64, f64, 2, a - b)
+LANEWISE(mul_f64, f64, f64, 2, a * b)
+LANEWISE(fma_f64, f64, f64, 3, fma(a, b, c))
+LANEWISE(div_f64, f64, f64, 2, a / b)
+LANEWISE(rcp_f64, f64, f64, 1, 1 / a)
+LANEWISE(sqrt_f64, f64, f64, 1, sqrt(a))
+LANEWISE(neg_f64, f64, f64, 1, -a)
+LANEWISE(abs_f64, f64, f64, 1, fabs(a))
+
+LANEWISE(u32_from_64, u32, u64, 1, a)
+LANEWISE(u64_from_u32, u64, u32, 1, a)
+LANEWISE(s64_from_s32, s64, s32, 1, a)
+LANEWISE(f32_from_s32, f32, s32, 1, a)
+LANEWISE(f32_from_u32, f32, u32, 1, a)
+LANEWISE(f64_from_s32, f64, s32, 1, a)
+LANEWISE(f64_from_f32, f64, f32, 1, a)
+LANEWISE(f32_from_f64, u32, f64, 1, single(a))
+LANEWISE(f32_from_f32, u32, f32, 1, single(a))
+LANEWISE(f32_nearest, u32, f32, 1, single(nearbyintf(a)))
+LANEWISE(f32_truncated, u32, f32, 1, single(truncf(a)))
+LANEWISE(f32_floor, u32, f32, 1, single(floorf(a)))
+LANEWISE(s32_from_f32, s32, f32, 1, to_s32(a))
+LANEWISE(s32_nearest_f32, s32, f32, 1, to_s32(nearbyintf(a)))
+LANEWISE(u32_from_f32, u32, f32, 1, to_u32(a))
+LANEWISE(s32_from_f64, s32, f64, 1, double_to_s32(a))
+// clang-format on
+
+/* A quotient does not depend on .approx, but for the largest divisors. */
+WARP_FUNCTION(any_div_f32) {
+    bool is_approximate = operation->instruction->flags & PTX_MOD_APPROX;
+    (is_approximate ? div_approx_f32 : div_f32)(operation, results, operands);
+}
+
+const struct shortcut alu_arithmetic_shortcuts[] = {
+    {PTX_MOV, TYPES_32 | TYPES_F32, .run = move_32, .ignores_high_bits = true},
+    {PTX_MOV, TYPES_64 | TYPES_F64, .run = move_64},
+    {PTX_ADD, TYPES_32, .run = add_32, .ignores_high_bits = true},
+    {PTX_ADD, TYPES_64, .run = add_64},
+    {PTX_SUB, TYPES_32, .run = sub_32, .ignores_high_bits = true},
+    {PTX_SUB, TYPES_64, .run = sub_64},
+    {PTX_MUL, TYPES_32, .run = mul_32, .mode = PTX_MODE_LO},
+    {PTX_MUL, TYPES_64, .run = mul_64, .mode = PTX_MODE_LO},
+    {PTX_MAD, TYPES_32, .run = mad_32, .mode = PTX_MODE_LO},
+    {PTX_MAD, TYPES_64, .run = mad_64, .mode = PTX_MODE_LO},
+    {PTX_MUL, TYPES_U32, .run = mul_hi_u32, .mode = PTX_MODE_HI},
+    {PTX_MUL, TYPES_S32, .run = mul_hi_s32, .mode = PTX_MODE_HI},
+    {PTX_MUL, TYPES_U64, .run = mul_hi_u64, .mode = PTX_MODE_HI},
+    {PTX_MUL, TYPES_S64, .run = mul_hi_s64, .mode = PTX_MODE_HI},
+    {PTX_MUL, TYPES_U32, .run = mul_wide_u32, .mode = PTX_MODE_WIDE},
+    {PTX_MUL, TYPES_S32, .run = mul_wide_s32, .mode = PTX_MODE_WIDE},
+    {PTX_MAD, TYPES_U32, .run = mad_wide_u32, .mode = PTX_MODE_WIDE},
+    {PTX_MAD, TYPES_S32, .run = mad_wide_s32, .mode = PTX_MODE_WIDE},
+    {PTX_DIV, TYPES_U32, .run = div_u32},
+    {PTX_DIV, TYPES_S32, .run = div_s32},
+    {PTX_DIV, TYPES_U64, .run = div_u64},
+    {PTX_REM, TYPES_U32, .run = rem_u32},
+    {PTX_REM, TYPES_S32, .run = rem_s32},
+    {PTX_REM, TYPES_U64, .run = rem_u64},
+    {PTX_NEG, TYPES_32, .run = neg_32, .ignores_high_bits = true},
+    {PTX_NEG, TYPES_64, .run = neg_64},
+    {PTX_ABS, TYPES_S32, .run = abs_32},
+    {PTX_MIN, TYPES_U32, .run = min_u32},
+    {PTX_MIN, TYPES_S32, .run = min_s32},
+    {PTX_MIN, TYPES_U64, .run = min_u64},
+    {PTX_MIN, TYPES_S64, .run = min_s64},
+    {PTX_MAX, TYPES_U32, .run = max_u32},
+    {PTX_MAX, TYPES_S32, .run = max_s32},
+    {PTX_MAX, TYPES_U64, .run = max_u64},
+    {PTX_MAX, TYPES_S64, .run = max_s64},
+
+    {PTX_AND, TYPES_32, .run = and_32, .ignores_high_bits = true},
+    {PTX_AND, TYPES_64, .run = and_64},
+    {PTX_OR, TYPES_32, .run = or_32, .ignores_high_bits = true},
+    {PTX_OR, TYPES_64, .run = or_64},
+    {PTX_XOR, TYPES_32, .run = xor_32, .ignores_high_bits = true},
+    {PTX_XOR, TYPES_64, .run = xor_64},
+    {PTX_NOT, TYPES_32, .run = not_32, .ignores_high_bits = true},
+    {PTX_NOT, TYPES_64, .run = not_64},
+    {PTX_SHL, TYPES_32, .run = shl_32, .ignores_high_bits = true},
+    {PTX_SHL, TYPES_64, .run = shl_64},
+    {PTX_SHR, TYPES_U32, .run = shr_u32},
+    {PTX_SHR, TYPES_S32, .run = shr_s32},
+    {PTX_SHR, TYPES_U64, .run = shr_u64},
+    {PTX_SHR, TYPES_S64, .run = shr_s64},
+    {PTX_POPC, TYPES_U32, .run = popc_32},
+
+    {PTX_ADD, TYPES_F32, .run = add_f32},
+    {PTX_SUB, TYPES_F32, .run = sub_f32},
+    {PTX_MUL, TYPES_F32, .run = mul_f32},
+    {PTX_FMA, TYPES_F32, .run = fma_f32},
+    {PTX_DIV, TYPES_F32, .run = any_div_f32},
+    {PTX_RCP, TYPES_F32, .run = rcp_f32},
+    {PTX_SQRT, TYPES_F32, .run = sqrt_f32},
+    {PTX_RSQRT, TYPES_F32, .run = rsqrt_f32},
+    {PTX_EX2, TYPES_F32, .run = ex2_f32},
+    {PTX_LG2, TYPES_F32, .run = lg2_f32},
+    {PTX_NEG, TYPES_F32, .run = neg_f32},
+    {PTX_ABS, TYPES_F32, .run = abs_f32},
+    {PTX_MIN, TYPES_F32, .run = min_f32},
+    {PTX_MAX, TYPES_F32, .run = max_f32},
+    {PTX_ADD, TYPES_F64, .run = add_f64},
+    {PTX_SUB, TYPES_F64, .run = sub_f64},
+    {PTX_MUL, TYPES_F64, .run = mul_f64},
+    {PTX_FMA, TYPES_F64, .run = fma_f64},
+    {PTX_DIV, TYPES_F64, .run = div_f64},
+    {PTX_RCP, TYPES_F64, .run = rcp_f64},
+    {PTX_SQRT, TYPES_F64, .run = sqrt_f64},
+    {PTX_NEG, TYPES_F64, .run = neg_f64},
+    {PTX_ABS, TYPES_F64, .run = abs_f64},
+
+    {PTX_CVT, TYPES_32, .run = move_32, .source_types = TYPES_32},
+    {PTX_CVT, TYPES_64, .run = move_64, .source_types = TYPES_64},
+    {PTX_CVT, TYPES_32, .run = u32_from_64, .source_types = TYPES_64},
+    {PTX_CVT, TYPES_64, .run = u64_from_u32, .source_types = TYPES_U32},
+    {PTX_CVT, TYPES_64, .run = s64_from_s32, .source_types = TYPES_S32},
+    {PTX_CVT, TYPES_F32, .run = f32_from_s32, .source_types = TYPES_S32},
+    {PTX_CVT, TYPES_F32, .run = f32_from_u32, .source_types = TYPES_U32},
+    {PTX_CVT, TYPES_F64, .run = f64_from_s32, .source_types = TYPES_S32},
+    {PTX_CVT, TYPES_F64, .run = f64_from_f32, .source_types = TYPES_F32},
+    {PTX_CVT, TYPES_F32, .run = f32_from_f64, .source_types = TYPES_F64},
+    {PTX_CVT, TYPES_F32, .run = f32_from_f32, .source_types = TYPES_F32},
+    {PTX_CVT, TYPES_F32, .run = f32_nearest, .source_types = TYPES_F32, .rounding = PTX_RNI},
+    {PTX_CVT, TYPES_F32, .run = f32_truncated, .source_types = TYPES_F32, .rounding = PTX_RZI},
+    {PTX_CVT, TYPES_F32, .run = f32_floor, .source_types = TYPES_F32, .rounding = PTX_RMI},
+    {PTX_CVT, TYPES_S32, .run = s32_from_f32, .source_types = TYPES_F32, .rounding = PTX_RZI},
+    {PTX_CVT, TYPES_S32, .run = s32_nearest_f32, .source_types = TYPES_F32, .rounding = PTX_RNI},
+    {PTX_CVT, TYPES_U32, .run = u32_from_f32, .source_types = TYPES_F32, .rounding = PTX_RZI},
+    {PTX_CVT, TYPES_S32, .run = s32_from_f64, .source_types = TYPES_F64, .rounding = PTX_RZI},
+    {0},
+};

@@ -1,0 +1,150 @@
+/* Chooses a whole-warp shortcut for an instruction. A shortcut knows only the plain form, so
+ * narrow operands, .ftz, .sat and directed rounding are dealt with around it. */
+#include "vgpu/alu/shortcuts.h"
+
+#include <stddef.h>
+
+enum { SINGLE_EXPONENT = 0x7f800000, SINGLE_FRACTION = 0x007fffff };
+
+/* A comparison, as another with its operands swapped or its result inverted. */
+struct rewriting {
+    enum ptx_comparison comparison;
+    bool swapped, inverted;
+};
+
+static const struct rewriting integer_rewritings[PTX_NAN + 1] = {
+    [PTX_EQ] = {PTX_EQ, false, false}, [PTX_NE] = {PTX_EQ, false, true},
+    [PTX_GT] = {PTX_GT, false, false}, [PTX_LE] = {PTX_GT, false, true},
+    [PTX_LT] = {PTX_GT, true, false},  [PTX_GE] = {PTX_GT, true, true}};
+
+static const struct rewriting float_rewritings[PTX_NAN + 1] = {
+    [PTX_EQ] = {PTX_EQ, false, false},   [PTX_NEU] = {PTX_EQ, false, true},
+    [PTX_GT] = {PTX_GT, false, false},   [PTX_LEU] = {PTX_GT, false, true},
+    [PTX_LT] = {PTX_GT, true, false},    [PTX_GEU] = {PTX_GT, true, true},
+    [PTX_GE] = {PTX_GE, false, false},   [PTX_LTU] = {PTX_GE, false, true},
+    [PTX_LE] = {PTX_GE, true, false},    [PTX_GTU] = {PTX_GE, true, true},
+    [PTX_NUM] = {PTX_NUM, false, false}, [PTX_NAN] = {PTX_NUM, false, true}};
+
+static bool is_narrow(enum ptx_type type) {
+    return is_among(type, TYPES_8 | TYPES_16);
+}
+
+static enum ptx_type widened(enum ptx_type type) {
+    return !is_narrow(type) ? type : ptx_type_is_signed(type) ? PTX_S32 : PTX_U32;
+}
+
+/* The type as which an operand is read, which for cvt may be narrower than its register. */
+static enum ptx_type read_type(const struct alu_operation *operation, int operand) {
+    const struct ptx_instruction *instruction = operation->instruction;
+    return instruction->opcode == PTX_CVT ? instruction->types[1]
+                                          : operation->operand_types[operand];
+}
+
+AVX2 static void flush(union lanes *to, const union lanes *from) {
+    for (int i = 0; i < WARP_SIZE; i++)
+        to->u32[i] = from->u32[i] & (from->u32[i] & SINGLE_EXPONENT ? ~0 : ~SINGLE_FRACTION);
+}
+
+AVX2 static void widen(union lanes *restrict to, const union lanes *from, enum ptx_type type) {
+    uint32_t mask = low_bits(8 * ptx_type_bytes(type));
+    uint32_t sign = ptx_type_is_signed(type) ? mask / 2 + 1 : 0;
+    for (int i = 0; i < WARP_SIZE; i++)
+        to->u32[i] = ((from->u32[i] & mask) ^ sign) - sign;
+}
+
+AVX2 static void clamp_to_unit(union lanes *lanes) {
+    for (int i = 0; i < WARP_SIZE; i++)
+        lanes->f32[i] = lanes->f32[i] > 1 ? 1 : lanes->f32[i] > 0 ? lanes->f32[i] : 0;
+}
+
+WARP_FUNCTION(run_adjusted) {
+    const struct ptx_instruction *instruction = operation->instruction;
+    bool flushes = instruction->flags & PTX_MOD_FTZ;
+    union lanes copies[ALU_MAX_OPERANDS];
+    const union lanes *adjusted[ALU_MAX_OPERANDS];
+    for (int i = 0; i < operation->operand_count; i++) {
+        enum ptx_type type = read_type(operation, i);
+        adjusted[i] = &copies[i];
+        if (is_narrow(type))
+            widen(&copies[i], operands[i], type);
+        else if (flushes && type == PTX_F32)
+            flush(&copies[i], operands[i]);
+        else
+            adjusted[i] = operands[i];
+    }
+
+    if (is_directed(instruction->rounding))
+        alu_set_rounding(instruction->rounding);
+    operation->vectorised(operation, results, adjusted);
+    if (is_directed(instruction->rounding))
+        alu_set_rounding(PTX_RN);
+
+    if (instruction->flags & PTX_MOD_SAT)
+        clamp_to_unit(results[0]);
+    if (flushes && operation->result_types[0] == PTX_F32)
+        flush(results[0], results[0]);
+}
+
+/* Whether a shortcut for the plain form of this operation can stand in for it. */
+static bool is_adjustable(const struct alu_operation *operation) {
+    const struct ptx_instruction *instruction = operation->instruction;
+    enum ptx_type type = instruction->types[0], source = instruction->types[1];
+    unsigned allowed = PTX_MOD_APPROX | PTX_MOD_FULL;
+    if (type == PTX_F32 || source == PTX_F32)
+        allowed |= PTX_MOD_FTZ | (type == PTX_F32 ? PTX_MOD_SAT : 0);
+    if ((instruction->flags & ~allowed) || operation->result_count != 1 ||
+        instruction->rounding == PTX_RNA)
+        return false;
+    for (int i = 0; i < operation->operand_count; i++)
+        if (!operation->operands[i] || operation->operands[i]->negated)
+            return false;
+
+    if (instruction->opcode == PTX_SETP)
+        return operation->operand_count == 2;
+    if (instruction->opcode != PTX_CVT)
+        return !is_narrow(type) || instruction->mode != PTX_MODE_HI;
+    return operation->operand_count == 1 && operation->result_types[0] == type &&
+           (ptx_type_bytes(operation->operand_types[0]) == 8) == (ptx_type_bytes(source) == 8) &&
+           !(is_narrow(type) && ptx_type_is_float(source));
+}
+
+static const struct shortcut *find_shortcut(const struct ptx_instruction *instruction,
+                                            enum ptx_comparison comparison) {
+    static const struct shortcut *const tables[] = {alu_arithmetic_shortcuts,
+                                                    alu_predicate_shortcuts};
+    enum ptx_type type = instruction->types[0];
+    /* The whole product of two narrow integers is the low half of that of two wide ones. */
+    enum ptx_mode mode =
+        is_narrow(type) && instruction->mode == PTX_MODE_WIDE ? PTX_MODE_LO : instruction->mode;
+    enum ptx_rounding rounding =
+        instruction->rounding >= PTX_RNI ? instruction->rounding : PTX_NO_ROUNDING;
+
+    for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
+        for (const struct shortcut *row = tables[i]; row->run; row++)
+            if (row->opcode == instruction->opcode && is_among(widened(type), row->types) &&
+                row->mode == mode && row->comparison == comparison && row->rounding == rounding &&
+                (!row->source_types || is_among(widened(instruction->types[1]), row->source_types)))
+                return row;
+    return NULL;
+}
+
+void alu_vectorise(struct alu_operation *operation) {
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+        !is_adjustable(operation))
+        return;
+    const struct ptx_instruction *instruction = operation->instruction;
+    const struct rewriting *rewritings =
+        ptx_type_is_float(instruction->types[0]) ? float_rewritings : integer_rewritings;
+    struct rewriting rewriting = rewritings[instruction->comparison];
+    const struct shortcut *shortcut = find_shortcut(instruction, rewriting.comparison);
+    if (!shortcut)
+        return;
+
+    operation->swapped = rewriting.swapped;
+    operation->inverted = rewriting.inverted ? ~0u : 0;
+    operation->vectorised = shortcut->run;
+    bool is_plain = !(instruction->flags & (PTX_MOD_FTZ | PTX_MOD_SAT)) &&
+                    !is_directed(instruction->rounding) &&
+                    (!is_narrow(read_type(operation, 0)) || shortcut->ignores_high_bits);
+    operation->run = is_plain ? shortcut->run : run_adjusted;
+}
