@@ -87,10 +87,18 @@ void *lesson_output(size_t count, size_t item_bytes) {
     return memset(lesson_zeros(count, item_bytes), POISON, count * item_bytes);
 }
 
+static void record_number(const char *name, size_t number) {
+    if (record && (fprintf(record, "%s %zu\n", name, number) < 0 || fflush(record) != 0))
+        err(EXIT_USAGE, "cannot write the record");
+}
+
 void *lesson_copy(const void *array) {
-    for (const struct array *known = arrays; known; known = known->next)
-        if (known->items == array)
-            return memcpy(lesson_zeros(known->bytes, 1), array, known->bytes);
+    for (const struct array *known = arrays; known; known = known->next) {
+        if (known->items != array)
+            continue;
+        record_number("input", known->bytes);
+        return memcpy(lesson_zeros(known->bytes, 1), array, known->bytes);
+    }
     errx(EXIT_USAGE, "lesson_copy() takes an array that a lesson_ function made");
 }
 
@@ -169,6 +177,7 @@ static bool run_trial(int size, uint32_t seed, char *outcome, size_t capacity) {
     random_state = (uint64_t)size << 32 | seed;
     random_bits();
     values_compared = 0;
+    record_number("size", size);
     lesson_plan.trial(size);
     free_arrays();
     if (values_compared == 0)
