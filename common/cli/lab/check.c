@@ -2,6 +2,7 @@
 #include "cli/lab/actions.h"
 #include "cli/lab/files.h"
 #include "cli/lab/judge.h"
+#include "cli/markdown.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,14 +64,19 @@ static struct attempt *check_what_is_due(const struct session *session, struct a
     }
 }
 
+static enum style style_of(enum outcome outcome) {
+    if (outcome == OUTCOME_UNCHECKED)
+        return STYLE_PLAIN;
+    if (outcome == OUTCOME_NO_VERDICT)
+        return STYLE_YELLOW;
+    return outcome == OUTCOME_PASS ? STYLE_GREEN : STYLE_RED;
+}
+
 static void show_row(const struct attempt *attempt, int name_width) {
     const struct exercise *exercise = attempt->exercise;
     enum outcome outcome = attempt->verdict.outcome;
-    bool undecided = outcome == OUTCOME_UNCHECKED || outcome == OUTCOME_NO_VERDICT;
-    const char *colour = outcome == OUTCOME_PASS ? "\033[32m" : undecided ? "\033[2m" : "\033[31m";
-    bool coloured = wants_colour(STDOUT_FILENO);
-    printf("%s%-13s%s  %-*s  ", coloured ? colour : "", outcome_name(outcome),
-           coloured ? "\033[0m" : "", name_width, exercise->name);
+    printf("%s%-13s%s  %-*s  ", style(style_of(outcome)), outcome_name(outcome), style(STYLE_PLAIN),
+           name_width, exercise->name);
     if (outcome != OUTCOME_PASS)
         printf("%s\n", exercise->title);
     else if (exercise->lesson)

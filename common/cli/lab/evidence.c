@@ -1,11 +1,11 @@
 // Reads the files of a run. The student's code could write to them, so no length is trusted.
 #include "cli/lab/evidence.h"
 
-#include "cli/lab/files.h"
 #include "lesson/text.h"
 
 #include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>

@@ -77,6 +77,26 @@ static void gather(struct class *class, const struct options *options) {
     words_free(&folders);
 }
 
+// The first student with the same text as this one has for an exercise. Often it is this one.
+static struct attempt *first_alike(const struct class *class, int student, int exercise) {
+    struct attempt *own = &class->students[student].attempts[exercise];
+    for (int i = 0; own->source && i < student; i++)
+        if (same_text(class->students[i].attempts[exercise].source, own->source))
+            return &class->students[i].attempts[exercise];
+    return own;
+}
+
+// Many hand in an exercise untouched, or with the same fix. Each text is checked only once.
+static void mark(const struct class *class, const struct options *options) {
+    struct attempt *attempts = class->students[0].attempts;
+    int each = class->lab.count, count = class->count * each;
+    for (int i = 0; i < count; i++)
+        attempts[i].due &= first_alike(class, i / each, i % each) == &attempts[i];
+    judge_all(attempts, count, options);
+    for (int i = 0; i < count; i++)
+        attempts[i].verdict = first_alike(class, i / each, i % each)->verdict;
+}
+
 // Finds out now, and not after an hour's marking, whether the results have a place to go.
 static char *claim_output(const char *folder) {
     struct stat status;
@@ -149,9 +169,7 @@ int grade_command(int argc, char **argv) {
     lab_select(&class.lab, options.exercises.items);
     char *out = claim_output(options.out);
     gather(&class, &options);
-
-    struct attempt *attempts = class.students[0].attempts;
-    judge_all(attempts, class.count * class.lab.count, &options);
+    mark(&class, &options);
     write_results(&class, out, options.single);
     free(out);
     if (!options.single) {
@@ -161,6 +179,6 @@ int grade_command(int argc, char **argv) {
     write_feedback(stdout, &class, class.students);
     int status = EXIT_SUCCESS;
     for (int i = 0; i < class.lab.count; i++)
-        status = status_with(status, attempts[i].verdict.outcome);
+        status = status_with(status, class.students->attempts[i].verdict.outcome);
     return status;
 }

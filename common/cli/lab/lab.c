@@ -4,6 +4,7 @@
 #include "cli/lab/actions.h"
 #include "cli/lab/files.h"
 #include "cli/lab/folder.h"
+#include "cli/markdown.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,12 +95,14 @@ int lab_hint(const struct options *options) {
     const struct exercise *exercise = lab_find(&lab, options->words[0]);
     struct words hints = read_hints(exercise);
     size_t seen = count_hint(exercise);
-    if (seen < hints.count) {
-        printf("Hint %zu of %zu:\n%s", seen + 1, hints.count, hints.items[seen]);
-    } else {
+    bool all_seen = seen >= hints.count;
+    if (all_seen)
         printf("There are no more hints. These are the ones that you have had.\n");
-        for (size_t i = 0; i < hints.count; i++)
-            printf("\nHint %zu of %zu:\n%s", i + 1, hints.count, hints.items[i]);
+    for (size_t i = 0; i < hints.count; i++) {
+        if (!all_seen && i != seen)
+            continue;
+        printf("%sHint %zu of %zu:\n", all_seen ? "\n" : "", i + 1, hints.count);
+        markdown_print(hints.items[i]);
     }
     words_free(&hints);
     return EXIT_SUCCESS;
