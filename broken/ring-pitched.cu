@@ -30,7 +30,7 @@ void sum_upwards(const unsigned short *image, int width, int height, int *sums) 
     cudaMalloc((void **)&d_sums, STRIP_ROWS * width * sizeof(int));
 
     for (int top = 0; top < height; top += STRIP_ROWS) {
-        int rows = min(STRIP_ROWS, height - top);
+        int rows = top + STRIP_ROWS <= height ? STRIP_ROWS : height - top;
         int slot = top % RING_ROWS;
         upload_rows(d_ring + slot * pitch, pitch, image + top * width, width, rows);
 

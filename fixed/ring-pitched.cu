@@ -30,9 +30,9 @@ void sum_upwards(const unsigned short *image, int width, int height, int *sums) 
     cudaMalloc((void **)&d_sums, STRIP_ROWS * width * sizeof(int));
 
     for (int top = 0; top < height; top += STRIP_ROWS) {
-        int rows = min(STRIP_ROWS, height - top);
+        int rows = top + STRIP_ROWS <= height ? STRIP_ROWS : height - top;
         int slot = top % RING_ROWS;
-        int fit = min(rows, RING_ROWS - slot);
+        int fit = slot + rows <= RING_ROWS ? rows : RING_ROWS - slot;
         upload_rows(d_ring + slot * pitch, pitch, image + top * width, width, fit);
         if (fit < rows)
             upload_rows(d_ring, pitch, image + (top + fit) * width, width, rows - fit);

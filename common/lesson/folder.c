@@ -59,9 +59,12 @@ static bool read_conf(struct conf *conf, char **error) {
         if (*line && *line != '#' && !parse_setting(conf, line, number, error))
             return false;
     }
-    for (int key = 0; key < GPU_CODE; key++)
-        if (!conf->values[key])
-            return catalog_fail(error, "%s: '%s' is missing", conf->path, key_names[key]);
+    for (int key = 0; key < GPU_CODE; key++) {
+        if (!conf->values[key]) {
+            catalog_fail(error, "%s: '%s' is missing", conf->path, key_names[key]);
+            return false;
+        }
+    }
     return true;
 }
 
