@@ -3,3 +3,6 @@ include(../programs/harness/scenarios.cmake)
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/codes/*.md)
 add_bundle(codes/examples ${pages})
+
+add_test(NAME codes/pages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pages.sh
+    $<TARGET_FILE:cuclinic> ${PROJECT_SOURCE_DIR}/docs)

@@ -16,3 +16,6 @@ endif()
 
 file(GLOB whole_programs CONFIGURE_DEPENDS whole/*.cu)
 add_bundle(programs/whole ${whole_programs})
+
+add_test(NAME programs/report COMMAND ${CMAKE_COMMAND} -DCUCLINIC=$<TARGET_FILE:cuclinic>
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/report -P ${CMAKE_CURRENT_SOURCE_DIR}/report/check.cmake)
