@@ -1,0 +1,39 @@
+# The `docs` target. site/ writes Doxygen's input from the lessons, real runs of them and the
+# manual; Doxygen then builds html/ in this build folder.
+find_package(Doxygen QUIET COMPONENTS dot)
+if(NOT DOXYGEN_FOUND)
+    message(STATUS "No docs target: the site needs Doxygen and Graphviz "
+                   "(apt install doxygen graphviz). Nothing else does.")
+    return()
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
+set(cli ${PROJECT_SOURCE_DIR}/common/cli)
+file(GLOB sources CONFIGURE_DEPENDS site/*.c)
+add_executable(write_site EXCLUDE_FROM_ALL
+    ${sources} ${cli}/support.c ${cli}/process.c ${cli}/descendants.c)
+target_link_libraries(write_site PRIVATE cuclinic_catalog)
+
+# One command for each lesson, so that they run side by side and only when something changed.
+set(share ${PROJECT_BINARY_DIR}/share/cuclinic)
+file(GLOB drivers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*/*.[ch])
+file(GLOB broken_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/broken/*.cu)
+foreach(broken ${broken_files})
+    cmake_path(GET broken STEM name)
+    add_custom_command(OUTPUT ${name}.finding
+        COMMAND write_site finding ${share} $<TARGET_FILE:cuclinic> ${name}
+        DEPENDS ${broken} ${drivers} cuclinic $<TARGET_NAME_IF_EXISTS:cuclinic_layer>
+        COMMENT "Running broken/${name}.cu" VERBATIM)
+    list(APPEND findings ${name}.finding)
+endforeach()
+
+configure_file(site/Doxyfile.in Doxyfile @ONLY)
+add_custom_target(docs
+    COMMAND ${CMAKE_COMMAND} -E rm -rf pages html
+    COMMAND ${CMAKE_COMMAND} -E make_directory pages html
+    COMMAND write_site pages ${share} ${PROJECT_SOURCE_DIR} ${DOXYGEN_DOT_EXECUTABLE}
+    COMMAND Doxygen::doxygen Doxyfile
+    DEPENDS ${findings}
+    COMMENT "Building the site: ${CMAKE_CURRENT_BINARY_DIR}/html/index.html" VERBATIM)

@@ -1,0 +1,258 @@
+// The pages on lessons and codes. Findings, diffs and pictures are made from the files each time.
+#include "course.h"
+
+#include "cli/process.h"
+#include "cli/support.h"
+#include "html.h"
+#include "page.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What a command printed. It may exit with any status up to `worst_status`.
+static char *output_of(char *const *argv, const char *folder, int worst_status) {
+    struct process command = {.argv = argv, .folder = folder, .capture = true};
+    struct process_result result = process_run(&command);
+    if (result.ending != ENDED_BY_EXIT || result.code > worst_status)
+        fail(EXIT_FAILURE, "%s failed:\n%s", argv[0], result.output ? result.output : "");
+    return result.output;
+}
+
+static void save(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    if (!file || fputs(text, file) == EOF || fclose(file) != 0)
+        fail(EXIT_FAILURE, "cannot write %s: %m", path);
+}
+
+void course_save_finding(const char *root, const char *cuclinic, const struct lesson *lesson) {
+    struct words command = {0};
+    words_add_all(&command, (char *[]){(char *)cuclinic, "run", "--device", "cpu", NULL});
+    char **arguments = catalog_build_arguments(root, lesson, lesson->broken);
+    words_add_all(&command, arguments);
+    // From the folder above broken/, so that the finding says broken/NAME.cu.
+    char *broken = format_text("%s", lesson->broken);
+    char *output = output_of(command.items, dirname(dirname(broken)), STATUS_FOUND_A_BUG);
+
+    const struct expectation *expected = &lesson->on_virtual_gpu;
+    char *start = format_text("%s[%s]", expected->is_warning ? "warning" : "error", expected->code);
+    const char *finding = strstr(output, start);
+    if (!finding)
+        fail(EXIT_FAILURE, "%s did not get %s:\n%s", lesson->broken, start, output);
+    char *path = format_text("%s.finding", lesson->name);
+    save(path, finding);
+    free(path);
+    free(start);
+    free(output);
+    free(broken);
+    catalog_free_arguments(arguments);
+    words_free(&command);
+}
+
+// A unified diff from its first hunk on.
+static char *diff_of(char *broken, char *fixed, bool whole_files) {
+    char *context = whole_files ? "--unified=100000" : "--unified";
+    char *output = output_of((char *[]){"diff", context, broken, fixed, NULL}, NULL, 1);
+    const char *hunk = strstr(output, "\n@@");
+    if (!hunk)
+        fail(EXIT_FAILURE, "%s and %s do not differ", broken, fixed);
+    return memmove(output, hunk + 1, strlen(hunk));
+}
+
+static void begin_fold(struct page *page, const char *summary) {
+    fprintf(page->out, "\n\\htmlonly[block]<details><summary>%s</summary>\\endhtmlonly\n\n",
+            summary);
+}
+
+static void end_fold(struct page *page) {
+    fputs("\n\n\\htmlonly[block]</details>\\endhtmlonly\n\n", page->out);
+}
+
+static void write_exercise(struct page *page, const struct lesson *lesson) {
+    char *task = page_read(lesson->task), *broken = page_read(lesson->broken);
+    char *invitation = format_text("## Try it first\n\nThe rest of this page gives the answer. To "
+                                   "work on it yourself, run `cuclinic lab new my-lab %s`.\n",
+                                   lesson->name);
+    page_markdown(page, invitation);
+    begin_fold(page, "The task and the broken file");
+    page_markdown(page, task);
+    html_code_block(page->out, "cuda", broken);
+    end_fold(page);
+    for (int i = 0; i < lesson->hint_count; i++) {
+        char *summary = format_text("Hint %d", i + 1);
+        begin_fold(page, summary);
+        page_markdown(page, lesson->hints[i]);
+        end_fold(page);
+        free(summary);
+    }
+    free(invitation);
+    free(broken);
+    free(task);
+}
+
+static void write_finding(struct page *page, const struct lesson *lesson) {
+    char *path = format_text("%s.finding", lesson->name), *finding = page_read(path);
+    const char *code = lesson->on_virtual_gpu.code;
+    html_code_block(page->out, "finding", finding);
+    fprintf(page->out, "More on this code: \\ref code-%s \"%s\".\n", code, code);
+    free(finding);
+    free(path);
+}
+
+static void write_picture(struct page *page, const struct lesson *lesson, const char *dot) {
+    if (!lesson->picture)
+        fail(EXIT_FAILURE, "%s asks for a picture, and there is no picture.dot", lesson->page);
+    char *path = format_text("html/%s.svg", page->name);
+    free(output_of((char *[]){(char *)dot, "-Tsvg", "-o", path, lesson->picture, NULL}, NULL, 0));
+    fprintf(page->out,
+            "\n\\htmlonly[block]<img class=\"picture\" src=\"%s.svg\" alt=\"Diagram: ", page->name);
+    html_text(page->out, lesson->mistake, strlen(lesson->mistake));
+    fputs("\">\\endhtmlonly\n\n", page->out);
+    free(path);
+}
+
+static void write_diff(struct page *page, const struct lesson *lesson) {
+    char *diff = diff_of(lesson->broken, lesson->fixed, false);
+    html_code_block(page->out, "diff", diff);
+    free(diff);
+}
+
+// Writes Markdown up to each marker, and then what the marker stands for.
+static void write_explanation(struct page *page, const struct lesson *lesson, char *text,
+                              const char *dot) {
+    for (char *marker; (marker = strstr(text, "\n<!-- "));) {
+        *marker++ = '\0';
+        page_markdown(page, text);
+        if (starts_with(marker, "<!-- finding -->"))
+            write_finding(page, lesson);
+        else if (starts_with(marker, "<!-- picture -->"))
+            write_picture(page, lesson, dot);
+        else if (starts_with(marker, "<!-- diff -->"))
+            write_diff(page, lesson);
+        else
+            fail(EXIT_FAILURE, "%s has a marker that is not known", lesson->page);
+        text = marker + strcspn(marker, "\n");
+    }
+    page_markdown(page, text);
+}
+
+static void write_both_files(struct page *page, const struct lesson *lesson) {
+    char *diff = diff_of(lesson->broken, lesson->fixed, true);
+    char *left = format_text("broken/%s.cu", lesson->name);
+    char *right = format_text("fixed/%s.cu", lesson->name);
+    page_markdown(page, "\n## Side by side\n\nThe number of the finding's line is marked.\n");
+    html_side_by_side(page->out, diff, (struct side){left, lesson->on_virtual_gpu.line},
+                      (struct side){right, 0});
+    free(right);
+    free(left);
+    free(diff);
+}
+
+static void write_lesson(const struct catalog *catalog, int index, const char *dot) {
+    const struct lesson *lesson = &catalog->lessons[index];
+    char *text = page_read(lesson->page ? lesson->page : lesson->task);
+    struct page page = page_begin("lesson-", lesson->name, lesson->title);
+    fprintf(page.out, "<div class=\"where\">Lesson %d of %d &middot; %s &middot; ", index + 1,
+            catalog->count, lesson->name);
+    page_text(&page, lesson->chapter);
+    fputs("</div>\n\n", page.out);
+
+    // The exercise comes after the first section, the symptom, and before any spoiler.
+    char *rest = strstr(text, "\n## ");
+    if (rest)
+        *rest++ = '\0';
+    page_markdown(&page, text);
+    fputc('\n', page.out);
+    write_exercise(&page, lesson);
+    if (rest)
+        write_explanation(&page, lesson, rest, dot);
+    write_both_files(&page, lesson);
+
+    if (index > 0)
+        fprintf(page.out, "Previous: \\ref lesson-%s <br>\n", lesson[-1].name);
+    if (index + 1 < catalog->count)
+        fprintf(page.out, "Next: \\ref lesson-%s\n", lesson[1].name);
+    page_end(&page);
+    free(text);
+}
+
+// Writes the chapter that starts at lesson `first`, and returns where the next one starts.
+static int write_chapter(const struct catalog *catalog, int first, struct page *path,
+                         const char *dot) {
+    const char *title = catalog->lessons[first].chapter;
+    struct page chapter = page_begin("chapter-", catalog->lessons[first].name, title);
+    char *heading =
+        format_text("\n## %s\n\n| | Lesson | Name | Caught on |\n|---|---|---|---|\n", title);
+    page_adopt(path, "", chapter.name);
+    page_markdown(path, heading);
+    int i = first;
+    for (; i < catalog->count && strcmp(catalog->lessons[i].chapter, title) == 0; i++) {
+        const struct lesson *lesson = &catalog->lessons[i];
+        fprintf(path->out, "| %d | \\ref lesson-%s | %s | %s |\n", i + 1, lesson->name,
+                lesson->name, lesson->on_real_gpu.code ? "both devices" : "the virtual GPU");
+        fprintf(chapter.out, "- \\subpage lesson-%s\n", lesson->name);
+        write_lesson(catalog, i, dot);
+    }
+    page_end(&chapter);
+    free(heading);
+    return i;
+}
+
+void course_write_lessons(const struct catalog *catalog, const char *dot) {
+    struct page path = page_begin("", "lessons", "Lessons");
+    page_markdown(&path, "Each lesson is a real task with one mistake in it. Take them in order: "
+                         "read the symptom, try the broken file, and then read why it fails. In a "
+                         "terminal, `cuclinic show NAME` prints the same page.\n");
+    for (int first = 0; first < catalog->count;)
+        first = write_chapter(catalog, first, &path, dot);
+    page_end(&path);
+}
+
+// Saves the first fenced block of `section` for diff to read.
+static void save_example(const char *path, char *section) {
+    char *start = strstr(section, "```cuda\n"), *end = start ? strstr(start, "\n```\n") : NULL;
+    if (!end)
+        fail(EXIT_FAILURE, "a code's page lacks an example in:%s", section);
+    end[1] = '\0';
+    save(path, start + strlen("```cuda\n"));
+}
+
+static void write_lessons_about(struct page *page, const struct catalog *catalog,
+                                const char *code) {
+    int written = 0;
+    for (int i = 0; i < catalog->count; i++) {
+        const struct lesson *lesson = &catalog->lessons[i];
+        const char *on_gpu = lesson->on_real_gpu.code;
+        if (strcmp(lesson->on_virtual_gpu.code, code) != 0 && !(on_gpu && !strcmp(on_gpu, code)))
+            continue;
+        if (written++ == 0)
+            page_markdown(page, "## Lessons\n\n");
+        fprintf(page->out, "- \\ref lesson-%s (%s)\n", lesson->name, lesson->name);
+    }
+}
+
+static void write_code(const struct catalog *catalog, const char *root, const char *code) {
+    char *path = format_text("%s/codes/%s.md", root, code), *text = page_read(path);
+    char *broken = strstr(text, "\n## Broken\n"), *fixed = strstr(text, "\n## Fixed\n");
+    if (!broken || !fixed)
+        fail(EXIT_FAILURE, "%s lacks its Broken or its Fixed section", path);
+    save_example("fixed.cu", fixed);
+    save_example("broken.cu", broken);
+    *broken = '\0';
+
+    struct page page = page_begin("code-", code, code);
+    char *diff = diff_of("broken.cu", "fixed.cu", true);
+    page_markdown(&page, text + strcspn(text, "\n"));
+    page_markdown(&page, "\n## Example\n");
+    html_side_by_side(page.out, diff, (struct side){"Broken", 0}, (struct side){"Fixed", 0});
+    write_lessons_about(&page, catalog, code);
+    page_end(&page);
+    free(diff);
+    free(text);
+    free(path);
+}
+
+void course_write_codes(const struct catalog *catalog, const char *root) {
+    for (enum code code = 0; code < CODE_COUNT; code++)
+        write_code(catalog, root, code_name(code));
+}
