@@ -1,13 +1,9 @@
 // The cuclinic command: picks a subcommand from a table.
 #include "cli/commands.h"
+#include "cli/lab/lab.h"
 #include "cli/scratch.h"
 #include "cli/support.h"
 #include "config.h"
-#if __has_include("cli/lab/lab.h")
-#include "cli/lab/lab.h"
-#pragma weak lab_command
-#pragma weak grade_command
-#endif
 
 #include <stdio.h>
 #include <string.h>
@@ -23,10 +19,8 @@ static const struct command {
     {"explain", explain_command, false, "say what a finding's code means, with an example"},
     {"list", list_command, false, "list the lessons, in the order to study them"},
     {"show", show_command, true, "show a lesson: its mistake, the finding and the fix"},
-#if __has_include("cli/lab/lab.h")
     {"lab", lab_command, true, "hand out exercises, and check your work on them"},
     {"grade", grade_command, true, "mark a class's submissions"},
-#endif
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -45,8 +45,8 @@ static double now(void) {
 // In the child. Returns only on failure, with errno set.
 static void become(const struct process *process, int output, const sigset_t *mask) {
     if (process->capture) {
-        // A group of its own can be killed in one step, however fast it forks.
-        setpgid(0, 0);
+        // Its own session has no terminal, and is killed in one step however fast it forks.
+        setsid();
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output, STDOUT_FILENO);

@@ -30,6 +30,7 @@ test_relocated() {
     out_has "error[bad-launch]"
     out_has "$prefix/share/cuclinic/fixed/histogram-launch.cu"
     expect 0 cuclinic explain leak
+    expect 0 bash "$SOURCE/tests/labs/smoke.sh" "$prefix/bin/cuclinic" # a lab and a small class
 
     grep -q "^.TH CUCLINIC 1.*$(cuclinic --version | grep -oE '[0-9]+\.[0-9.]+')" \
         "$prefix/share/man/man1/cuclinic.1" || fail "the man page is not this version's"
