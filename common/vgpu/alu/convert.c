@@ -29,11 +29,12 @@ static double round_to_integer(double value, enum ptx_rounding rounding) {
     }
 }
 
-/* Here .ftz concerns only single precision. */
+/* .ftz concerns only a single-precision source, and the hardware ignores it on the way to f16.
+ * It flushes by an arithmetic step, which loses a NaN's payload. */
 static double float_source(const struct lane *lane, uint64_t bits) {
-    double value = lane->source_type == PTX_F32 ? alu_real_operand(lane, bits, PTX_F32)
-                                                : alu_float_value(bits, lane->source_type);
-    return round_to_integer(value, lane->instruction->rounding);
+    if (has(lane, PTX_MOD_FTZ) && lane->source_type == PTX_F32 && lane->type != PTX_F16)
+        bits = alu_flushed_bits(alu_float_value(bits, PTX_F32), PTX_F32, PTX_RN);
+    return round_to_integer(alu_float_value(bits, lane->source_type), lane->instruction->rounding);
 }
 
 static uint64_t to_integer(struct lane *lane) {
@@ -72,9 +73,20 @@ static uint64_t float_result(const struct lane *lane, double value) {
 }
 
 static uint64_t to_float(struct lane *lane) {
-    return float_result(lane, ptx_type_is_float(lane->source_type)
-                                  ? float_source(lane, lane->a)
-                                  : integer_as_double(integer_source(lane), lane->type));
+    if (!ptx_type_is_float(lane->source_type))
+        return float_result(lane, integer_as_double(integer_source(lane), lane->type));
+    double value = float_source(lane, lane->a);
+
+    /* The conversions in which the hardware keeps what it can of a NaN. */
+    if (isnan(value) && !has(lane, PTX_MOD_SAT)) {
+        if (lane->source_type == PTX_F64)
+            return alu_nan_bits(value, lane->type);
+        if (lane->source_type == PTX_BF16 && lane->type == PTX_F32)
+            return lane->a << 16;
+        if (lane->instruction->rounding == PTX_RNA)
+            return lane->a & ~low_bits(TF32_UNUSED_BITS);
+    }
+    return float_result(lane, value);
 }
 
 static uint64_t to_two_halves(struct lane *lane) {

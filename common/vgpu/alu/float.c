@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_BIAS = 1023, TF32_UNUSED_BITS = 13 };
+enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_BIAS = 1023 };
 
 struct format {
     int exponent_bits, fraction_bits;
@@ -89,11 +89,31 @@ static uint64_t narrow(double value, struct format format, enum ptx_rounding rou
     return sign | magnitude;
 }
 
+uint64_t alu_nan_bits(double nan, enum ptx_type type) {
+    struct format format = format_of(type);
+    uint64_t payload = (bits_of(nan) & low_bits(DOUBLE_FRACTION_BITS)) >>
+                       (DOUBLE_FRACTION_BITS - format.fraction_bits);
+    uint64_t sign = bits_of(nan) >> 63 << (format.exponent_bits + format.fraction_bits);
+    uint64_t exponent_and_quiet_bit = low_bits(format.exponent_bits + 1)
+                                      << (format.fraction_bits - 1);
+    return sign | exponent_and_quiet_bit | payload;
+}
+
 uint64_t alu_float_bits(double value, enum ptx_type type, enum ptx_rounding rounding) {
     if (type == PTX_F64)
-        return bits_of(value);
+        return isnan(value) ? alu_nan_bits(value, type) : bits_of(value);
     uint64_t bits = narrow(value, format_of(type), rounding);
     return type == PTX_TF32 ? bits << TF32_UNUSED_BITS : bits;
+}
+
+uint64_t alu_flushed_bits(double value, enum ptx_type type, enum ptx_rounding rounding) {
+    /* Doubled, a value just below the normal range is rounded with all its digits. */
+    double smallest_normal = alu_float_value(1ull << format_of(type).fraction_bits, type);
+    if (fabs(value) < smallest_normal &&
+        fabs(alu_float_value(alu_float_bits(2 * value, type, rounding), type)) <
+            2 * smallest_normal)
+        value = copysign(0, value);
+    return alu_float_bits(value, type, rounding);
 }
 
 uint64_t alu_flush(uint64_t bits, enum ptx_type type) {

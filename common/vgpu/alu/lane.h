@@ -64,9 +64,6 @@ alu_function alu_run_lanes;
 /** Gives @p operation a faster way to run, if there is one on this processor. */
 void alu_vectorise(struct alu_operation *operation);
 
-/** Makes the host round as @p rounding says. PTX_RN restores the default. */
-void alu_set_rounding(enum ptx_rounding rounding);
-
 /** An operand as a float of @p type, flushed if the instruction has .ftz. */
 double alu_real_operand(const struct lane *lane, uint64_t bits, enum ptx_type type);
 

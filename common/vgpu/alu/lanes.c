@@ -6,7 +6,7 @@
 /* A value for each lane, whatever its type. */
 typedef uint64_t column[WARP_SIZE];
 
-void alu_set_rounding(enum ptx_rounding rounding) {
+static void set_rounding(enum ptx_rounding rounding) {
     fesetround(rounding == PTX_RZ   ? FE_TOWARDZERO
                : rounding == PTX_RM ? FE_DOWNWARD
                : rounding == PTX_RP ? FE_UPWARD
@@ -79,7 +79,7 @@ void alu_run_lanes(const struct alu_operation *operation, union lanes *const res
                      instruction->opcode != PTX_CVT;
 
     if (is_directed(instruction->rounding))
-        alu_set_rounding(instruction->rounding);
+        set_rounding(instruction->rounding);
     for (int i = 0; i < WARP_SIZE; i++) {
         lane.a = in[0][i];
         lane.b = in[1][i];
@@ -90,7 +90,7 @@ void alu_run_lanes(const struct alu_operation *operation, union lanes *const res
         out[1][i] = lane.flag;
     }
     if (is_directed(instruction->rounding))
-        alu_set_rounding(PTX_RN);
+        set_rounding(PTX_RN);
 
     store(results[0], out[0], operation->result_types[0]);
     if (operation->result_count > 1)

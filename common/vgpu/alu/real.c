@@ -20,8 +20,9 @@ uint64_t alu_real_result(const struct lane *lane, double value) {
         value = value > 1 ? 1 : value > 0 ? value : 0;
     if (has(lane, PTX_MOD_RELU) && value <= 0)
         value = 0;
-    uint64_t bits = alu_float_bits(value, lane->type, lane->instruction->rounding);
-    return has(lane, PTX_MOD_FTZ) ? alu_flush(bits, lane->type) : bits;
+    enum ptx_rounding rounding = lane->instruction->rounding;
+    return has(lane, PTX_MOD_FTZ) ? alu_flushed_bits(value, lane->type, rounding)
+                                  : alu_float_bits(value, lane->type, rounding);
 }
 
 static double value_of(const struct lane *lane, uint64_t bits) {
@@ -87,12 +88,15 @@ static uint64_t apply_function(struct lane *lane) {
     return (isnan(result) ? low_bits(63) : alu_real_result(lane, result)) & upper_half;
 }
 
+/* The hardware does neg and abs by an addition, so a NaN keeps its sign. */
 static uint64_t negate(struct lane *lane) {
-    return alu_real_result(lane, -value_of(lane, lane->a));
+    double a = value_of(lane, lane->a);
+    return alu_real_result(lane, isnan(a) ? a : -a);
 }
 
 static uint64_t absolute(struct lane *lane) {
-    return alu_real_result(lane, fabs(value_of(lane, lane->a)));
+    double a = value_of(lane, lane->a);
+    return alu_real_result(lane, isnan(a) ? a : fabs(a));
 }
 
 static uint64_t copy_sign(struct lane *lane) {

@@ -2,9 +2,14 @@
  * narrow operands, .ftz, .sat and directed rounding are dealt with around it. */
 #include "vgpu/alu/shortcuts.h"
 
+#include <immintrin.h>
 #include <stddef.h>
 
-enum { SINGLE_EXPONENT = 0x7f800000, SINGLE_FRACTION = 0x007fffff };
+enum {
+    SINGLE_EXPONENT = 0x7f800000,
+    SINGLE_FRACTION = 0x007fffff,
+    SINGLE_SMALLEST_NORMAL = 0x00800000
+};
 
 /* A comparison, as another with its operands swapped or its result inverted. */
 struct rewriting {
@@ -57,6 +62,24 @@ AVX2 static void clamp_to_unit(union lanes *lanes) {
         lanes->f32[i] = lanes->f32[i] > 1 ? 1 : lanes->f32[i] > 0 ? lanes->f32[i] : 0;
 }
 
+AVX2 static bool holds_smallest_normal(const union lanes *lanes) {
+    uint32_t found = 0;
+    for (int i = 0; i < WARP_SIZE; i++)
+        found |= (lanes->u32[i] & INT32_MAX) == SINGLE_SMALLEST_NORMAL;
+    return found;
+}
+
+/* expf() rounds down once, so this is warm, and fesetround() would also reload the x87 unit. */
+AVX2 static void run_directed(const struct alu_operation *operation, union lanes *const results[],
+                              const union lanes *const operands[]) {
+    static const unsigned modes[] = {
+        [PTX_RZ] = _MM_ROUND_TOWARD_ZERO, [PTX_RM] = _MM_ROUND_DOWN, [PTX_RP] = _MM_ROUND_UP};
+    unsigned usual = _mm_getcsr();
+    _mm_setcsr(usual | modes[operation->instruction->rounding]);
+    operation->vectorised(operation, results, operands);
+    _mm_setcsr(usual);
+}
+
 WARP_FUNCTION(run_adjusted) {
     const struct ptx_instruction *instruction = operation->instruction;
     bool flushes = instruction->flags & PTX_MOD_FTZ;
@@ -74,15 +97,18 @@ WARP_FUNCTION(run_adjusted) {
     }
 
     if (is_directed(instruction->rounding))
-        alu_set_rounding(instruction->rounding);
-    operation->vectorised(operation, results, adjusted);
-    if (is_directed(instruction->rounding))
-        alu_set_rounding(PTX_RN);
+        run_directed(operation, results, adjusted);
+    else
+        operation->vectorised(operation, results, adjusted);
 
     if (instruction->flags & PTX_MOD_SAT)
         clamp_to_unit(results[0]);
-    if (flushes && operation->result_types[0] == PTX_F32)
+    if (flushes && operation->result_types[0] == PTX_F32) {
         flush(results[0], results[0]);
+        /* It may have been rounded up from a subnormal, which only the definition can tell. */
+        if (holds_smallest_normal(results[0]))
+            alu_run_lanes(operation, results, adjusted);
+    }
 }
 
 /* Whether a shortcut for the plain form of this operation can stand in for it. */
@@ -90,8 +116,10 @@ static bool is_adjustable(const struct alu_operation *operation) {
     const struct ptx_instruction *instruction = operation->instruction;
     enum ptx_type type = instruction->types[0], source = instruction->types[1];
     unsigned allowed = PTX_MOD_APPROX | PTX_MOD_FULL;
-    if (type == PTX_F32 || source == PTX_F32)
-        allowed |= PTX_MOD_FTZ | (type == PTX_F32 ? PTX_MOD_SAT : 0);
+    if (type == PTX_F32)
+        allowed |= PTX_MOD_FTZ | PTX_MOD_SAT;
+    else if (source == PTX_F32 && type != PTX_F64)
+        allowed |= PTX_MOD_FTZ;
     if ((instruction->flags & ~allowed) || operation->result_count != 1 ||
         instruction->rounding == PTX_RNA)
         return false;

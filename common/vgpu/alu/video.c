@@ -1,5 +1,6 @@
 /* The video instructions, for one lane: on a whole register, on its two halves or on its four
- * bytes. Selectors such as a.b0 are not supported; CUDA's SIMD intrinsics do not use them. */
+ * bytes. Selectors such as a.b0, and .sat on a whole register, are not supported; CUDA's SIMD
+ * intrinsics use neither. */
 #include "vgpu/alu/lane.h"
 
 /* The last two types are those of a and b. vset has no type for its result. */
@@ -57,11 +58,11 @@ static uint64_t on_whole(struct lane *lane) {
 }
 
 const struct definition alu_video[] = {
-    {PTX_VADD, TYPES_32, "012", on_whole, PTX_MOD_SAT},
-    {PTX_VSUB, TYPES_32, "012", on_whole, PTX_MOD_SAT},
-    {PTX_VABSDIFF, TYPES_32, "012", on_whole, PTX_MOD_SAT},
-    {PTX_VMIN, TYPES_32, "012", on_whole, PTX_MOD_SAT},
-    {PTX_VMAX, TYPES_32, "012", on_whole, PTX_MOD_SAT},
+    {PTX_VADD, TYPES_32, "012", on_whole, 0},
+    {PTX_VSUB, TYPES_32, "012", on_whole, 0},
+    {PTX_VABSDIFF, TYPES_32, "012", on_whole, 0},
+    {PTX_VMIN, TYPES_32, "012", on_whole, 0},
+    {PTX_VMAX, TYPES_32, "012", on_whole, 0},
     {PTX_VSET, TYPES_32, "u01", on_whole, 0},
     {PTX_VADD2, TYPES_32, "012u", on_halves, PTX_MOD_SAT},
     {PTX_VSUB2, TYPES_32, "012u", on_halves, PTX_MOD_SAT},

@@ -69,7 +69,7 @@ PERMUTE("") PERMUTE(".f4e") PERMUTE(".b4e") PERMUTE(".rc8") PERMUTE(".ecl") PERM
 #define VIDEO_TYPES(FORM, op, suffix) \
     FORM(op ".u32.u32.u32" suffix, "r32", "int") FORM(op ".s32.s32.s32" suffix, "r32", "int") FORM(op ".u32.s32.u32" suffix, "r32", "int")
 #define SIMD(op) VIDEO_TYPES(TERNARY, op, "") VIDEO_TYPES(TERNARY, op, ".sat") VIDEO_TYPES(TERNARY, op, ".add")
-#define VIDEO(op) VIDEO_TYPES(BINARY, op, "") VIDEO_TYPES(BINARY, op, ".sat") SIMD(op "2") SIMD(op "4")
+#define VIDEO(op) VIDEO_TYPES(BINARY, op, "") SIMD(op "2") SIMD(op "4")
 VIDEO("vadd") VIDEO("vsub") VIDEO("vabsdiff") VIDEO("vmin") VIDEO("vmax") SIMD("vavrg2") SIMD("vavrg4")
 #define VIDEO_SET(rest) \
     BINARY("vset" rest, "r32", "int") TERNARY("vset2" rest, "r32", "int") TERNARY("vset4" rest, "r32", "int") TERNARY("vset4" rest ".add", "r32", "int")
