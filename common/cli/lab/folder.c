@@ -36,8 +36,10 @@ static _Noreturn void reject(const struct reader *reader, const char *problem, c
 static void read_format(struct reader *reader, const char *key, const char *value) {
     char *end;
     long format = strtol(value, &end, 10);
-    if (strcmp(key, "format") != 0 || *end || format < 1)
+    if (strcmp(key, "format") != 0)
         reject(reader, "a lab starts with 'format = NUMBER', not with", key);
+    if (*end || format < 1)
+        reject(reader, "the format is a whole number, not", value);
     if (format > LAB_FORMAT)
         reject(reader, "a newer cuclinic made this lab; update yours to open its format", value);
     reader->seen_format = true;
@@ -92,6 +94,8 @@ static void read_property(const struct reader *reader, const char *key, const ch
 
 static void read_setting(struct reader *reader, char *line) {
     const char *key = catalog_trim(strsep(&line, "="));
+    if (line && strcmp(key, "title") != 0) // only a title may have a # in it
+        line[strcspn(line, "#")] = '\0';
     const char *value = line ? catalog_trim(line) : "";
     if (!*value)
         reject(reader, "expected 'key = value'", key);
