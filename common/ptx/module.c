@@ -94,6 +94,8 @@ static void define_function(struct reader *reader, uint32_t index, struct ptx_fu
     if (function_at(reader, index)->is_defined)
         ptx_fail(reader, "%s is defined twice", function->name);
     ptx_read_body(reader);
+    if (!reader->module->is_debug)
+        ptx_fuse_products(reader);
 
     function->is_defined = true;
     function->instruction_count = reader->instructions.count;

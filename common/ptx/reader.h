@@ -168,7 +168,7 @@ enum ptx_space ptx_accept_space(struct reader *reader);
 /** Binds the special registers and the other names that PTX predefines. */
 void ptx_bind_predefined(struct reader *reader);
 
-/* constants.c, declarations.c, statements.c, locations.c */
+/* constants.c, declarations.c, statements.c, fusion.c, locations.c */
 
 /** Reads a constant expression, as an immediate. */
 struct ptx_operand ptx_read_constant(struct reader *reader);
@@ -182,6 +182,8 @@ void ptx_read_declaration(struct reader *reader, enum ptx_linkage linkage);
 struct ptx_operand ptx_read_parameter(struct reader *reader);
 /** Reads the statements of a function, from its opening brace, and closes the present scope. */
 void ptx_read_body(struct reader *reader);
+/** Turns additions of products into fused multiply-adds, in the function just read. */
+void ptx_fuse_products(struct reader *reader);
 /** Reads what follows `.loc`. */
 void ptx_read_location(struct reader *reader);
 /** Reads what follows `.file`. */

@@ -139,6 +139,15 @@ static uint64_t make_operand(enum kind kind, int edge) {
     return edge < 0 ? random_float(format_of(kind)) : float_edge(format_of(kind), edge);
 }
 
+/** Which of two different NaNs a double result keeps depends on how ptxas orders the operands. */
+static void keep_one_nan(uint64_t doubles[OPERANDS_PER_KIND]) {
+    for (int later = 1; later < OPERANDS_PER_KIND; later++)
+        for (int earlier = 0; earlier < later; earlier++)
+            if (isnan(value_of(doubles[earlier], DOUBLE)) &&
+                isnan(value_of(doubles[later], DOUBLE)))
+                doubles[later] = doubles[earlier];
+}
+
 static void make_samples(struct sample samples[SAMPLE_COUNT]) {
     for (int i = 0; i < SAMPLE_COUNT; i++) {
         int edges[] = {i % EDGE_COUNT, i / EDGE_COUNT, (int)(next_random() % EDGE_COUNT)};
@@ -146,6 +155,7 @@ static void make_samples(struct sample samples[SAMPLE_COUNT]) {
             for (int operand = 0; operand < OPERANDS_PER_KIND; operand++)
                 samples[i].bits[kind][operand] =
                     make_operand((enum kind)kind, i < SAMPLE_COUNT / 2 ? edges[operand] : -1);
+        keep_one_nan(samples[i].bits[DOUBLE]);
     }
 }
 

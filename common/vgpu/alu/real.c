@@ -29,6 +29,11 @@ static double value_of(const struct lane *lane, uint64_t bits) {
     return alu_real_operand(lane, bits, lane->type);
 }
 
+/* In the hardware a NaN keeps its sign through neg, and through abs too. */
+static double opposite(double value) {
+    return isnan(value) ? value : -value;
+}
+
 static uint64_t add(struct lane *lane) {
     return alu_real_result(lane, value_of(lane, lane->a) + value_of(lane, lane->b));
 }
@@ -52,6 +57,10 @@ static double sum_rounded_to_odd(double x, double y) {
 
 static uint64_t multiply_add(struct lane *lane) {
     double a = value_of(lane, lane->a), b = value_of(lane, lane->b), c = value_of(lane, lane->c);
+    if (lane->instruction->opcode == PTX_FNMA)
+        a = opposite(a);
+    if (lane->instruction->opcode == PTX_FMS)
+        c = opposite(c);
     if (lane->type == PTX_F64 || is_directed(lane->instruction->rounding))
         return alu_real_result(lane, fma(a, b, c));
     return alu_real_result(lane, sum_rounded_to_odd(a * b, c));
@@ -88,10 +97,8 @@ static uint64_t apply_function(struct lane *lane) {
     return (isnan(result) ? low_bits(63) : alu_real_result(lane, result)) & upper_half;
 }
 
-/* The hardware does neg and abs by an addition, so a NaN keeps its sign. */
 static uint64_t negate(struct lane *lane) {
-    double a = value_of(lane, lane->a);
-    return alu_real_result(lane, isnan(a) ? a : -a);
+    return alu_real_result(lane, opposite(value_of(lane, lane->a)));
 }
 
 static uint64_t absolute(struct lane *lane) {
@@ -152,6 +159,8 @@ const struct definition alu_real[] = {
     {PTX_MUL, TYPES_FLOAT, "000", multiply, FTZ_SAT},
     {PTX_FMA, TYPES_FLOAT, "0000", multiply_add, FTZ_SAT | PTX_MOD_RELU},
     {PTX_MAD, TYPES_FLOAT, "0000", multiply_add, FTZ_SAT},
+    {PTX_FMS, TYPES_FLOAT, "0000", multiply_add, FTZ_SAT},
+    {PTX_FNMA, TYPES_FLOAT, "0000", multiply_add, FTZ_SAT},
     {PTX_DIV, TYPES_F32, "000", divide, FTZ_APPROX | PTX_MOD_FULL},
     {PTX_DIV, TYPES_F64, "000", divide, 0},
     {PTX_RCP, TYPES_FLOAT, "00", apply_function, FTZ_APPROX},

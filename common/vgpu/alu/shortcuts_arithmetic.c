@@ -113,6 +113,8 @@ LANEWISE(add_f32, u32, f32, 2, single(a + b))
 LANEWISE(sub_f32, u32, f32, 2, single(a - b))
 LANEWISE(mul_f32, u32, f32, 2, single(a * b))
 LANEWISE(fma_f32, u32, f32, 3, single(fmaf(a, b, c)))
+LANEWISE(fms_f32, u32, f32, 3, single(fmaf(a, b, -c)))
+LANEWISE(fnma_f32, u32, f32, 3, single(fmaf(-a, b, c)))
 LANEWISE(div_f32, u32, f32, 2, single(a / b))
 LANEWISE(div_approx_f32, u32, f32, 2, single(a / (fabsf(b) > 0x1p126f ? b * INFINITY : b)))
 LANEWISE(rcp_f32, u32, f32, 1, single(1 / a))
@@ -128,6 +130,8 @@ LANEWISE(add_f64, f64, f64, 2, a + b)
 LANEWISE(sub_f64, f64, f64, 2, a - b)
 LANEWISE(mul_f64, f64, f64, 2, a * b)
 LANEWISE(fma_f64, f64, f64, 3, fma(a, b, c))
+LANEWISE(fms_f64, f64, f64, 3, fma(a, b, isnan(c) ? c : -c))
+LANEWISE(fnma_f64, f64, f64, 3, fma(isnan(a) ? a : -a, b, c))
 LANEWISE(div_f64, f64, f64, 2, a / b)
 LANEWISE(rcp_f64, f64, f64, 1, 1 / a)
 LANEWISE(sqrt_f64, f64, f64, 1, sqrt(a))
@@ -215,6 +219,8 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_SUB, TYPES_F32, .run = sub_f32},
     {PTX_MUL, TYPES_F32, .run = mul_f32},
     {PTX_FMA, TYPES_F32, .run = fma_f32},
+    {PTX_FMS, TYPES_F32, .run = fms_f32},
+    {PTX_FNMA, TYPES_F32, .run = fnma_f32},
     {PTX_DIV, TYPES_F32, .run = any_div_f32},
     {PTX_RCP, TYPES_F32, .run = rcp_f32},
     {PTX_SQRT, TYPES_F32, .run = sqrt_f32},
@@ -229,6 +235,8 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_SUB, TYPES_F64, .run = sub_f64},
     {PTX_MUL, TYPES_F64, .run = mul_f64},
     {PTX_FMA, TYPES_F64, .run = fma_f64},
+    {PTX_FMS, TYPES_F64, .run = fms_f64},
+    {PTX_FNMA, TYPES_F64, .run = fnma_f64},
     {PTX_DIV, TYPES_F64, .run = div_f64},
     {PTX_RCP, TYPES_F64, .run = rcp_f64},
     {PTX_SQRT, TYPES_F64, .run = sqrt_f64},

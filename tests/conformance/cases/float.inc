@@ -1,4 +1,4 @@
-/* Floating-point arithmetic. Each add, sub and mul stands alone, so nothing can be fused. */
+/* Floating-point arithmetic. */
 #define EACH_ROUNDING(FORM, op, rest, result, kind) \
     FORM(op ".rn" rest, result, kind) FORM(op ".rz" rest, result, kind) FORM(op ".rm" rest, result, kind) FORM(op ".rp" rest, result, kind)
 #define ROUNDED(FORM, op) \
@@ -25,7 +25,21 @@ BINARY("copysign.f32", "r32", "float") BINARY("copysign.f64", "r64", "double")
 #define TEST(property) UNARY("testp." property ".f32", "p", "float") UNARY("testp." property ".f64", "p", "double")
 TEST("finite") TEST("infinite") TEST("number") TEST("notanumber") TEST("normal") TEST("subnormal")
 
-/* The errors are those that the PTX manual gives. */
+/* Which products ptxas fuses into the additions that use them. x is a * b, and y is c * c. */
+#define PRODUCTS(type, width, kind, text) \
+    CASE("{ .reg .b" width " x, y; mul" type " x, " kind "_a, " kind "_b; mul" type " y, " kind "_c, " kind "_c; " text "; }")
+#define FUSED(type, width, kind) \
+    PRODUCTS(type, width, kind, "add" type " r" width ", " kind "_c, x") \
+    PRODUCTS(type, width, kind, "sub" type " r" width ", x, " kind "_c") PRODUCTS(type, width, kind, "sub" type " r" width ", " kind "_c, x")
+FUSED(".f32", "32", "float") FUSED(".ftz.f32", "32", "float") FUSED(".f64", "64", "double")
+FUSED(".f16", "16", "half") FUSED(".f16x2", "32", "half2") FUSED(".bf16", "16", "bfloat")
+#define RIVALS(text) PRODUCTS(".f32", "32", "float", text)
+RIVALS("sub.f32 r32, x, y") RIVALS("sub.f32 r32, y, x") RIVALS("sub.f32 r32, x, y; add.f32 s32, x, y")
+RIVALS("sub.f32 r32, x, y; sub.f32 s32, float_c, x") RIVALS("sub.f32 r32, x, y; sub.f32 s32, float_a, y")
+RIVALS("sub.f32 r32, x, y; div.rn.f32 s32, x, float_c") RIVALS("sub.rn.f32 r32, x, y") RIVALS("add.sat.f32 r32, x, y")
+RIVALS("add.f32 r32, x, float_c; sub.f32 s32, float_a, x")
+
+/* The errors are those that the PTX manual gives, but that tanh.bf16 strays a little past 2^-8. */
 #define SINGLE(op, operands, value, error) \
     APPROXIMATE(op ".f32 r32, " operands, FLOAT, value, error) APPROXIMATE(op ".ftz.f32 r32, " operands, FLOAT, value, error)
 SINGLE("div.full", "float_a, float_b", a / b, 2 * ulp(exact, FLOAT))
@@ -39,7 +53,7 @@ SINGLE("lg2.approx", "float_a", log2l(a), logarithm_error(a))
 SINGLE("ex2.approx", "float_a", exp2l(a), 2.5 * ulp(exact, FLOAT))
 APPROXIMATE("tanh.approx.f32 r32, float_a", FLOAT, tanhl(a), relative(exact, FLOAT, -11))
 APPROXIMATE("tanh.approx.f16 r16, half_a", HALF, tanhl(a), exp2l(-10.987))
-APPROXIMATE("tanh.approx.bf16 r16, bfloat_a", BFLOAT, tanhl(a), 0x1p-8)
+APPROXIMATE("tanh.approx.bf16 r16, bfloat_a", BFLOAT, tanhl(a), 0x1.2p-8)
 APPROXIMATE("ex2.approx.f16 r16, half_a", HALF, exp2l(a), relative(exact, HALF, -9.9))
 APPROXIMATE("ex2.approx.ftz.bf16 r16, bfloat_a", BFLOAT, exp2l(a), relative(exact, BFLOAT, -7))
 

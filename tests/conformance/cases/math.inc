@@ -29,6 +29,8 @@ EXACT(ldexpf(float_a, count_b % 300)) EXACT(ilogbf(float_a)) EXACT(ilogb(double_
 EXACT(lroundf(float_a)) EXACT(llrint(double_a)) EXACT(__saturatef(float_a)) EXACT(isnan(float_a) + 2 * isinf(double_a))
 EXACT(__hfma2(half2_a, half2_b, half2_c)) EXACT(__hmax(half_a, half_b)) EXACT(__hlt2(half2_a, half2_b))
 EXACT(__float2bfloat16(float_a)) EXACT(__hadd(bfloat_a, bfloat_b)) EXACT(__hmul(bfloat_a, bfloat_b)) EXACT(__double2half(double_a))
+EXACT(float_a * float_b - float_c) EXACT(float_a * float_a - float_b * float_b + float_c) EXACT(double_c - double_a * double_b)
+EXACT(half_a * half_b + half_c) EXACT(__fmul_rn(float_a, float_b) - float_c)
 EXACT(__ffs(int_a)) EXACT(__ffsll(long_a)) EXACT(__byte_perm(int_a, int_b, int_c)) EXACT(__umul64hi(long_a, long_b))
 EXACT(__rhadd((int)int_a, (int)int_b)) EXACT(__funnelshift_rc(int_a, int_c, count_b)) EXACT(int_a / 7 + int_b % 1000) EXACT(long_a / 10)
 EXACT((unsigned long long)(((unsigned __int128)long_a << 64 | long_c) / (long_b | 1)))
