@@ -7,8 +7,8 @@
 
 #include "vgpu/alu/lane.h"
 
-/** Lets the compiler use AVX2 and FMA in one function. */
-#define AVX2 __attribute__((target("avx2,fma")))
+/** Lets the compiler use AVX2 and FMA in one function, and F16C, which came before them. */
+#define AVX2 __attribute__((target("avx2,fma,f16c")))
 
 /** Starts the definition of an alu_function that uses them. */
 #define WARP_FUNCTION(name)                                                                        \
@@ -29,6 +29,7 @@ struct shortcut {
 };
 
 /** The tables of shortcuts. Each ends with a row of zeros. */
-extern const struct shortcut alu_arithmetic_shortcuts[], alu_predicate_shortcuts[];
+extern const struct shortcut alu_arithmetic_shortcuts[], alu_half_shortcuts[],
+    alu_predicate_shortcuts[];
 
 #endif

@@ -56,6 +56,20 @@ AVX2 static inline int32_t double_to_s32(double value) {
     return (int32_t)(value >= INT32_MAX ? INT32_MAX : value > INT32_MIN ? value : INT32_MIN);
 }
 
+AVX2 static inline uint32_t permuted(uint64_t bytes, uint32_t selectors) {
+    uint32_t result = 0;
+    for (int i = 0; i < 4; i++, selectors >>= 4) {
+        uint8_t byte = bytes >> 8 * (selectors & 7);
+        result |= (uint32_t)(selectors & 8 ? (byte >> 7) * 0xff : byte) << 8 * i;
+    }
+    return result;
+}
+
+/* The bits that bfi replaces. */
+AVX2 static inline uint32_t field(uint8_t position, uint8_t length) {
+    return position < 32 ? (length < 32 ? (1u << length) - 1 : ~0u) << position : 0;
+}
+
 // clang-format off
 LANEWISE(move_32, u32, u32, 1, a)
 LANEWISE(move_64, u64, u64, 1, a)
@@ -107,7 +121,12 @@ LANEWISE(shr_s32, s32, u32, 2, (int32_t)a >> (b < 31 ? b : 31))
 LANEWISE(shl_64, u64, u32, 2, b < 64 ? x->u64[i] << b : 0)
 LANEWISE(shr_u64, u64, u32, 2, b < 64 ? x->u64[i] >> b : 0)
 LANEWISE(shr_s64, s64, u32, 2, x->s64[i] >> (b < 63 ? b : 63))
+LANEWISE(shf_left, u32, u32, 3, b << (c & 31) | a >> 1 >> (~c & 31))
+LANEWISE(shf_right, u32, u32, 3, a >> (c & 31) | b << 1 << (~c & 31))
 LANEWISE(popc_32, u32, u32, 1, __builtin_popcount(a))
+LANEWISE(clz_32, u32, u32, 1, a ? __builtin_clz(a) : 32)
+LANEWISE(prmt_32, u32, u32, 3, permuted((uint64_t)b << 32 | a, c))
+LANEWISE(bfi_32, u32, u32, 3, b ^ ((b ^ a << (c & 31)) & field(c, operands[3]->u32[i])))
 
 LANEWISE(add_f32, u32, f32, 2, single(a + b))
 LANEWISE(sub_f32, u32, f32, 2, single(a - b))
@@ -122,6 +141,8 @@ LANEWISE(sqrt_f32, u32, f32, 1, single(sqrtf(a)))
 LANEWISE(rsqrt_f32, u32, f32, 1, single(1 / sqrt((double)a)))
 LANEWISE(ex2_f32, u32, f32, 1, single(exp2((double)a)))
 LANEWISE(lg2_f32, u32, f32, 1, single(log2((double)a)))
+LANEWISE(sin_f32, u32, f32, 1, single(sin((double)a)))
+LANEWISE(cos_f32, u32, f32, 1, single(cos((double)a)))
 LANEWISE(neg_f32, u32, f32, 1, single(-a))
 LANEWISE(abs_f32, u32, f32, 1, single(fabsf(a)))
 LANEWISE(min_f32, u32, f32, 2, least(a, b))
@@ -144,6 +165,10 @@ LANEWISE(s64_from_s32, s64, s32, 1, a)
 LANEWISE(f32_from_s32, f32, s32, 1, a)
 LANEWISE(f32_from_u32, f32, u32, 1, a)
 LANEWISE(f64_from_s32, f64, s32, 1, a)
+LANEWISE(f64_from_u32, f64, u32, 1, a)
+LANEWISE(f64_from_s64, f64, s64, 1, a)
+LANEWISE(f32_from_s64, f32, s64, 1, a)
+LANEWISE(f32_from_u64, f32, u64, 1, a)
 LANEWISE(f64_from_f32, f64, f32, 1, a)
 LANEWISE(f32_from_f64, f32, f64, 1, a)
 LANEWISE(f32_from_f32, u32, f32, 1, single(a))
@@ -213,7 +238,12 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_SHR, TYPES_S32, .run = shr_s32},
     {PTX_SHR, TYPES_U64, .run = shr_u64},
     {PTX_SHR, TYPES_S64, .run = shr_s64},
+    {PTX_SHF, TYPES_U32, .run = shf_left, .mode = PTX_MODE_LEFT},
+    {PTX_SHF, TYPES_U32, .run = shf_right, .mode = PTX_MODE_RIGHT},
     {PTX_POPC, TYPES_U32, .run = popc_32},
+    {PTX_CLZ, TYPES_U32, .run = clz_32},
+    {PTX_PRMT, TYPES_U32, .run = prmt_32},
+    {PTX_BFI, TYPES_U32, .run = bfi_32},
 
     {PTX_ADD, TYPES_F32, .run = add_f32},
     {PTX_SUB, TYPES_F32, .run = sub_f32},
@@ -227,6 +257,8 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_RSQRT, TYPES_F32, .run = rsqrt_f32},
     {PTX_EX2, TYPES_F32, .run = ex2_f32},
     {PTX_LG2, TYPES_F32, .run = lg2_f32},
+    {PTX_SIN, TYPES_F32, .run = sin_f32},
+    {PTX_COS, TYPES_F32, .run = cos_f32},
     {PTX_NEG, TYPES_F32, .run = neg_f32},
     {PTX_ABS, TYPES_F32, .run = abs_f32},
     {PTX_MIN, TYPES_F32, .run = min_f32},
@@ -251,6 +283,10 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_CVT, TYPES_F32, .run = f32_from_s32, .source_types = TYPES_S32},
     {PTX_CVT, TYPES_F32, .run = f32_from_u32, .source_types = TYPES_U32},
     {PTX_CVT, TYPES_F64, .run = f64_from_s32, .source_types = TYPES_S32},
+    {PTX_CVT, TYPES_F64, .run = f64_from_u32, .source_types = TYPES_U32},
+    {PTX_CVT, TYPES_F64, .run = f64_from_s64, .source_types = TYPES_S64},
+    {PTX_CVT, TYPES_F32, .run = f32_from_s64, .source_types = TYPES_S64},
+    {PTX_CVT, TYPES_F32, .run = f32_from_u64, .source_types = TYPES_U64},
     {PTX_CVT, TYPES_F64, .run = f64_from_f32, .source_types = TYPES_F32},
     {PTX_CVT, TYPES_F32, .run = f32_from_f64, .source_types = TYPES_F64},
     {PTX_CVT, TYPES_F32, .run = f32_from_f32, .source_types = TYPES_F32},

@@ -115,10 +115,10 @@ WARP_FUNCTION(run_adjusted) {
 static bool is_adjustable(const struct alu_operation *operation) {
     const struct ptx_instruction *instruction = operation->instruction;
     enum ptx_type type = instruction->types[0], source = instruction->types[1];
-    unsigned allowed = PTX_MOD_APPROX | PTX_MOD_FULL;
+    unsigned allowed = PTX_MOD_APPROX | PTX_MOD_FULL | PTX_MOD_WRAP;
     if (type == PTX_F32)
         allowed |= PTX_MOD_FTZ | PTX_MOD_SAT;
-    else if (source == PTX_F32 && type != PTX_F64)
+    else if (source == PTX_F32 && !ptx_type_is_float(type))
         allowed |= PTX_MOD_FTZ;
     if ((instruction->flags & ~allowed) || operation->result_count != 1 ||
         instruction->rounding == PTX_RNA)
@@ -138,7 +138,7 @@ static bool is_adjustable(const struct alu_operation *operation) {
 
 static const struct shortcut *find_shortcut(const struct ptx_instruction *instruction,
                                             enum ptx_comparison comparison) {
-    static const struct shortcut *const tables[] = {alu_arithmetic_shortcuts,
+    static const struct shortcut *const tables[] = {alu_arithmetic_shortcuts, alu_half_shortcuts,
                                                     alu_predicate_shortcuts};
     enum ptx_type type = instruction->types[0];
     /* The whole product of two narrow integers is the low half of that of two wide ones. */
