@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+struct ptx_function;
+
 /** The PTX of one fat binary, linked. */
 struct vgpu_program;
 
@@ -28,6 +30,8 @@ struct vgpu_kernel_info {
     size_t local_bytes, constant_bytes;
     unsigned max_threads;  /**< from __launch_bounds__; 0 if it has none */
     bool has_system_fence; /**< it may hand data to the host while it runs */
+    int target;            /**< 75 if its PTX is for sm_75 */
+    const struct ptx_function *code;
 };
 
 /** Reads what __cudaRegisterFatBinary() was given. It allocates no device memory. On failure it
@@ -45,7 +49,8 @@ const struct vgpu_kernel_info *vgpu_kernel_info(struct vgpu_kernel *kernel);
  *  first call, or the first launch, gives the program's variables their memory and values. */
 uint64_t vgpu_variable_address(struct vgpu_program *program, const char *name);
 
-/** Gives the variables their first values again, at the same addresses. */
+/** Gives the variables their first values again, at the same addresses, and frees what kernels
+ *  took from malloc(). */
 void vgpu_reset_variables(struct vgpu_program *program);
 
 /** Tells dry runs where a variable lies on the real GPU. */

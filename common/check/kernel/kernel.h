@@ -8,10 +8,13 @@
 #include "check/footprint.h"
 #include "check/launch.h"
 
-/** Runs @p launch to its end, prints what it printed, and adds the global memory that it used to
+/** Runs @p launch to its end, keeps what it printed, and adds the global memory that it used to
  *  @p footprint. A mistake in the kernel is reported and ends the program. Returns how many
  *  instructions its warps executed. */
 uint64_t kernel_run(const struct launch *launch, struct footprint *footprint);
+
+/** Writes what the last kernel printed. A GPU does so at the next launch or wait. */
+void kernel_flush_output(void);
 
 /** Finds memory that a launch on the real GPU is certain to use, without running it there. No
  *  memory is touched and nothing is reported: whatever is loaded from global memory is unknown,

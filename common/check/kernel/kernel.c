@@ -1,0 +1,281 @@
+// Runs a kernel, passing each of the executor's events to the checks that need it.
+#include "check/kernel/kernel.h"
+
+#include "check/allocations.h"
+#include "check/kernel/watch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct pages worker_pages[MAX_WORKERS];
+static char *unshown_output;
+static size_t unshown_bytes;
+
+struct pages *global_pages(const struct block *block) {
+    return &worker_pages[block->worker->number];
+}
+
+static void on_block_started(struct block *block) {
+    if (!block->notes)
+        block->notes = new_zeros(1, sizeof(struct block_notes));
+    struct block_notes *notes = block->notes;
+    free(notes->origins);
+    notes->origins = NULL;
+    order_block_started(block);
+    for (uint32_t i = 0; i < block->run->code->shared_count; i++) {
+        struct region *region = &block->shared[i];
+        clear_written(region);
+        shadow_of(region)->may_be_written = true;
+        region->ignore_reads = false;
+    }
+}
+
+static void on_block_ended(struct block *block) {
+    forget_pages(&((struct block_notes *)block->notes)->pages);
+}
+
+// Nothing before a barrier can race with anything after it. And an array that is all written, and
+// that nothing can write before the next barrier, may be read unwatched.
+static void on_barrier(struct block *block, const struct instruction *barrier) {
+    forget_pages(&((struct block_notes *)block->notes)->pages);
+    order_barrier(block);
+    for (uint32_t i = 0; i < block->run->code->shared_count; i++) {
+        struct region *region = &block->shared[i];
+        struct shadow *shadow = region->notes;
+        advance_written(region);
+        shadow->may_be_written = !region->roots || barrier->roots & region->roots;
+        region->ignore_reads = !shadow->may_be_written && shadow->written_below >= region->bytes;
+    }
+}
+
+// The launch's first access to a global region.
+static void touch(struct watch *watch, struct region *region) {
+    const struct kernel_code *code = watch->run->code;
+    spin_lock(&watch->lock);
+    struct shadow *shadow = shadow_of(region);
+    if (shadow->run_number != watch->run->number) {
+        const struct allocation *allocation = allocation_find(region->start);
+        bool has_padding =
+            allocation && allocation->row_bytes < allocation->pitch && region->kind != REGION_HEAP;
+        shadow->pitch = has_padding ? allocation->pitch : 0;
+        shadow->row_bytes = has_padding ? allocation->row_bytes : 0;
+        shadow->may_be_written = code->writes_anywhere || code->written_roots & region->roots;
+        memset(shadow->is_in_footprint, 0, sizeof shadow->is_in_footprint);
+        watch->touched = with_room(watch->touched, watch->touched_count, sizeof(struct region *));
+        watch->touched[watch->touched_count++] = region;
+        atomic_store_explicit(&shadow->run_number, watch->run->number, memory_order_release);
+    }
+    spin_unlock(&watch->lock);
+}
+
+// A wide access may run on from a row into its padding, but must not start there.
+static void check_padding(struct warp *warp, const struct access *access) {
+    const struct shadow *shadow = access->region->notes;
+    FOR_EACH_LANE(lane, access->lanes) {
+        if (access->offsets[lane] % shadow->pitch < shadow->row_bytes)
+            continue;
+        offer_problem(
+            warp->block->run->notes,
+            &(struct problem){.kind = PROBLEM_PADDING,
+                              .block = warp->block->number,
+                              .fault = {.who = actor_at(warp, lane, access->instruction),
+                                        .instruction = access->instruction,
+                                        .address = access->region->start + access->offsets[lane],
+                                        .bytes = access->bytes,
+                                        .region = *access->region}});
+        abandon(warp->block);
+    }
+}
+
+static bool does_the_same(const struct access *access, unsigned lane, unsigned other) {
+    return access->offsets[lane] == access->offsets[other] &&
+           (access->instruction->step != STEP_STORE ||
+            memcmp(access->data + lane * access->bytes, access->data + other * access->bytes,
+                   access->bytes) == 0);
+}
+
+static void cut_scattered(const struct access *access, struct stretches *stretches) {
+    struct stretch *last = NULL;
+    unsigned previous = 0, repeats = 0;
+    FOR_EACH_LANE(lane, access->lanes) {
+        uint64_t offset = access->offsets[lane];
+        repeats = last && does_the_same(access, lane, previous) ? repeats + 1 : 0;
+        if (last && lane == previous + 1 && offset == last->end) {
+            last->end += access->bytes;
+        } else {
+            if (repeats < 2)
+                last = &stretches->list[stretches->count++];
+            *last = (struct stretch){offset, offset + access->bytes, lane};
+        }
+        previous = lane;
+    }
+}
+
+INLINE void cut_into_stretches(const struct access *access, struct stretches *stretches) {
+    unsigned first = lowest(access->lanes), last = highest(access->lanes);
+    uint64_t start = access->offsets[first], end = access->offsets[last] + access->bytes;
+    stretches->list[0] = (struct stretch){start, end, first};
+    stretches->list[1] = (struct stretch){start, end, last};
+    stretches->count = access->shape == SHAPE_ROW ? 1
+                       : access->shape == SHAPE_UNIFORM && access->instruction->step != STEP_STORE
+                           ? 2
+                           : 0;
+    if (stretches->count == 0)
+        cut_scattered(access, stretches);
+}
+
+// What nobody writes cannot race, so it is enough to note which bytes are read, for the footprint.
+INLINE void note_read(struct warp *warp, const struct access *access,
+                      const struct stretches *stretches) {
+    for (unsigned i = 0; i < stretches->count; i++) {
+        uint64_t start = stretches->list[i].start, end = stretches->list[i].end;
+        for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++) {
+            struct line *lines =
+                plane_if_any(access->region->notes, line, access->kind, PLANE_SETTLED);
+            if (!lines) {
+                struct pages *pages = global_pages(warp->block);
+                lines = plane_of(page_at(access->region, line, pages), access->kind, PLANE_SETTLED,
+                                 pages);
+            }
+            _Atomic uint64_t *read = &lines[line % PAGE_LINES].bytes;
+            uint64_t bytes = bytes_in_line(line, start, end);
+            if ((bytes & ~*read) == 0)
+                continue;
+            if (bytes == UINT64_MAX)
+                atomic_store_explicit(read, bytes, memory_order_relaxed);
+            else
+                atomic_fetch_or(read, bytes);
+        }
+    }
+}
+
+static void on_access(struct warp *warp, struct access *access) {
+    struct run *run = warp->block->run;
+    struct region *region = access->region;
+    const struct shadow *shadow = region->notes;
+    if (region->kind != REGION_SHARED && (!shadow || shadow->run_number != run->number)) {
+        touch(run->notes, region);
+        shadow = region->notes;
+    }
+    if (shadow->pitch)
+        check_padding(warp, access);
+    if (run->code->orders_threads && access->kind != ACCESS_READ)
+        order_access(warp, access);
+
+    struct stretches stretches;
+    cut_into_stretches(access, &stretches);
+    if (shadow->may_be_written)
+        check_races(warp, access, &stretches);
+    else if (region->kind != REGION_SHARED)
+        note_read(warp, access, &stretches);
+
+    if (access->instruction->step == STEP_STORE)
+        note_written(warp, access, &stretches);
+    else if (shadow->written_below < region->bytes)
+        find_unwritten(warp, access, &stretches);
+}
+
+static void on_unknown_used(struct warp *warp, struct actor user, enum value_use use,
+                            const struct origin *origin) {
+    struct block *block = warp->block;
+    struct problem problem = {.kind = PROBLEM_UNKNOWN,
+                              .block = block->number,
+                              .fault = {.who = {block->number, origin->thread, origin->pc},
+                                        .other = user,
+                                        .instruction = &warp->code->instructions[origin->pc],
+                                        .address = origin->address},
+                              .use = use,
+                              .origin = *origin,
+                              .ended_threads = block->run->block_threads - block->live_threads};
+    const struct region *region =
+        origin->cause == UNKNOWN_IN_MEMORY ? find_region(block, origin->address) : NULL;
+    if (region) {
+        problem.fault.region = *region;
+        problem.written_below = ((const struct shadow *)region->notes)->written_below;
+    }
+    offer_problem(block->run->notes, &problem);
+}
+
+static bool on_fault(struct block *block, const struct fault *fault) {
+    struct watch *watch = block->run->notes;
+    if ((fault->kind == FAULT_BARRIER_SKIPPED || fault->kind == FAULT_LANE_SKIPPED) &&
+        source_may_return_before(watch, fault))
+        return false;
+    offer_problem(
+        watch, &(struct problem){.kind = PROBLEM_FAULT, .block = block->number, .fault = *fault});
+    return true;
+}
+
+static const struct observer checks = {.block_started = on_block_started,
+                                       .block_ended = on_block_ended,
+                                       .access = on_access,
+                                       .barrier = on_barrier,
+                                       .partial_barrier = order_partial_barrier,
+                                       .warp_synced = order_warp_synced,
+                                       .fence = order_fence,
+                                       .unknown_used = on_unknown_used,
+                                       .fault = on_fault,
+                                       .progress = show_progress};
+
+static void describe_run(struct run *run, const struct launch *launch) {
+    *run = (struct run){.code = code_of(launch->kernel),
+                        .dynamic_shared_bytes = launch->dynamic_shared_bytes,
+                        .arguments = launch->arguments};
+    memcpy(run->grid, launch->grid, sizeof run->grid);
+    memcpy(run->block, launch->block, sizeof run->block);
+}
+
+void kernel_flush_output(void) {
+    if (unshown_bytes)
+        fwrite(unshown_output, 1, unshown_bytes, stdout);
+    free(unshown_output);
+    unshown_output = NULL;
+    unshown_bytes = 0;
+}
+
+uint64_t kernel_run(const struct launch *launch, struct footprint *footprint) {
+    kernel_flush_output();
+    struct run run;
+    describe_run(&run, launch);
+    struct watch watch = {.launch = launch, .run = &run, .layout = stamp_layout_for(&run)};
+    run.observer = &checks;
+    run.notes = &watch;
+    uint64_t executed = vgpu_run(&run, UINT64_MAX);
+    end_progress();
+    unshown_output = run.output;
+    unshown_bytes = run.output_bytes;
+    if (watch.problem.kind != PROBLEM_NONE) {
+        kernel_flush_output();
+        report_problem(&watch);
+    }
+
+    unsigned workers = run.is_parallel ? worker_count() : 1;
+    for (unsigned i = 0; i < workers; i++)
+        list_footprint(&worker_pages[i], footprint);
+    for (unsigned i = 0; i < workers; i++)
+        forget_pages(&worker_pages[i]);
+    for (size_t i = 0; i < watch.touched_count; i++)
+        advance_written(watch.touched[i]);
+    free(watch.touched);
+    forget_releases(&watch.releases);
+    return executed;
+}
+
+// Signals between a kernel and the host are left out, and a dry run cannot tell those from others.
+static void on_outside_access(struct run *run, uint64_t address, uint32_t bytes,
+                              enum access_kind kind) {
+    static const enum use uses[] = {USE_READ, USE_WRITE, USE_ATOMIC};
+    if (kind <= ACCESS_ATOMIC && address + bytes > address)
+        footprint_add(run->notes, (struct span){address, address + bytes, uses[kind]});
+}
+
+uint64_t kernel_dry_run(const struct launch *launch, uint64_t budget, struct footprint *footprint) {
+    static const struct observer listener = {.outside_access = on_outside_access};
+    struct run run;
+    describe_run(&run, launch);
+    run.observer = &listener;
+    run.notes = footprint;
+    run.is_dry = true;
+    return vgpu_run(&run, budget);
+}

@@ -1,0 +1,334 @@
+// Finds data races: two threads use the same byte, one of them writes, and nothing orders them.
+#include "check/kernel/stamps.h"
+#include "check/kernel/watch.h"
+
+#include <string.h>
+
+#define KIND(name) (1U << ACCESS_##name)
+
+// Atomics and flags may meet one another, but not plain accesses.
+static const unsigned conflicting_kinds[ACCESS_KINDS] = {
+    [ACCESS_READ] = KIND(WRITE) | KIND(ATOMIC) | KIND(FLAG_WRITE),
+    [ACCESS_WRITE] = KIND(READ) | KIND(WRITE) | KIND(ATOMIC) | KIND(FLAG_READ) | KIND(FLAG_WRITE),
+    [ACCESS_ATOMIC] = KIND(READ) | KIND(WRITE),
+    [ACCESS_FLAG_READ] = KIND(WRITE),
+    [ACCESS_FLAG_WRITE] = KIND(READ) | KIND(WRITE),
+};
+static const unsigned stores = KIND(WRITE) | KIND(FLAG_WRITE);
+
+// How far apart two threads are.
+enum distance { SAME_WARP, SAME_BLOCK, OTHER_BLOCK };
+
+// An access, at one of the lines that it touches.
+struct visit {
+    struct warp *warp;
+    const struct access *access;
+    const struct block_order *order;
+    const struct stamp_layout *layout;
+    struct pages *pages;
+    uint64_t first_thread; // of the block
+    uint32_t block_threads;
+    bool is_contended;
+
+    struct page *page;
+    uint64_t line, bytes, stamps;
+    bool has_race;
+    struct problem *race;
+};
+
+// The stamp's thread within this block, or a number beyond the block if it is another's.
+INLINE uint64_t thread_in(const struct visit *visit, uint64_t stamp) {
+    return (stamp - visit->first_thread) & visit->layout->thread_mask;
+}
+
+static struct actor actor_of(const struct visit *visit, uint64_t stamp) {
+    const struct stamp_layout *layout = visit->layout;
+    uint64_t thread = stamp & layout->thread_mask;
+    return (struct actor){thread / visit->block_threads, thread % visit->block_threads,
+                          (stamp & low_bits(layout->time_shift)) >> layout->pc_shift};
+}
+
+static enum atomic_sort sort_of(const struct visit *visit, uint64_t stamp) {
+    return stamp >> (visit->layout->pc_shift - SORT_BITS) & low_bits(SORT_BITS);
+}
+
+INLINE enum distance distance_to(const struct visit *visit, uint64_t stamp) {
+    uint64_t thread = thread_in(visit, stamp);
+    return thread >= visit->block_threads             ? OTHER_BLOCK
+           : thread / WARP_SIZE != visit->warp->index ? SAME_BLOCK
+                                                      : SAME_WARP;
+}
+
+INLINE bool happens_before(const struct visit *visit, uint64_t earlier, uint64_t now) {
+    uint64_t other = thread_in(visit, earlier), own = thread_in(visit, now);
+    uint64_t time = earlier >> visit->layout->time_shift;
+    if (other < visit->block_threads) {
+        if (other == own || time < visit->order->barrier_time || time == visit->layout->latest_time)
+            return true;
+        const struct warp_order *warp = &visit->order->warps[own / WARP_SIZE];
+        if (other / WARP_SIZE == own / WARP_SIZE &&
+            (time < warp->all ||
+             (warp->has_pairs && time < warp->pairs[own % WARP_SIZE][other % WARP_SIZE])))
+            return true;
+    }
+    return visit->warp->code->orders_threads &&
+           has_acquired(visit->warp->block, own, actor_of(visit, earlier), time);
+}
+
+INLINE struct line *line_in(const struct visit *visit, enum access_kind kind, enum plane plane) {
+    struct line *lines = visit->page->planes[kind][plane];
+    return lines ? &lines[visit->line % PAGE_LINES] : NULL;
+}
+
+// The bytes, from the lowest of `bytes` on, that share both their old and their new stamp.
+INLINE uint64_t first_element(const struct visit *visit, const struct line *line, uint64_t bytes) {
+    unsigned old = grain_of(line->stamps), new = grain_of(visit->stamps);
+    unsigned size = 1U << (old < new ? old : new);
+    return bytes & low_bits(size) << (lowest(bytes) & -size);
+}
+
+static uint64_t compare_stamps(const struct visit *visit, const struct line *line, uint64_t bytes) {
+    uint64_t unordered = 0;
+    for (uint64_t element; bytes; bytes &= ~element) {
+        element = first_element(visit, line, bytes);
+        unsigned byte = lowest(element);
+        if (!happens_before(visit, stamp_at(line->stamps, byte), stamp_at(visit->stamps, byte)))
+            unordered |= element;
+    }
+    return unordered;
+}
+
+// Those of the visit's bytes for which `line` has an access that does not happen before it.
+INLINE uint64_t unordered_bytes(const struct visit *visit, const struct line *line) {
+    uint64_t bytes = line ? line->bytes & visit->bytes : 0;
+    uint64_t threads_and_form = visit->layout->thread_mask << FORM_BITS | FORM_MASK;
+    if (!bytes || ((line->stamps ^ visit->stamps) & threads_and_form) == 0)
+        return 0;
+    return compare_stamps(visit, line, bytes);
+}
+
+// What the visit is about to store at `byte`.
+static const unsigned char *stored_at(const struct visit *visit, unsigned byte) {
+    const struct access *access = visit->access;
+    unsigned lane = thread_in(visit, stamp_at(visit->stamps, byte)) % WARP_SIZE;
+    return access->data + lane * access->bytes + byte % access->bytes;
+}
+
+static unsigned char *memory_at(const struct visit *visit, unsigned byte) {
+    return visit->access->region->storage + visit->line * LINE_BYTES + byte;
+}
+
+// Reading ahead of some atomics is an idiom; see enum atomic_sort.
+static bool is_look_ahead(const struct visit *visit, uint64_t read, uint64_t atomic) {
+    return sort_of(visit, atomic) == SORT_SWAP ||
+           (sort_of(visit, atomic) == SORT_IDEMPOTENT &&
+            actor_of(visit, read).pc < actor_of(visit, atomic).pc);
+}
+
+// Several threads stored one value, and the reader is, or may be, one of them.
+static bool reads_own_value(const struct visit *visit, enum access_kind kind, unsigned byte) {
+    const struct line *earlier = line_in(visit, kind, PLANE_EARLIER);
+    if (!earlier || !(earlier->bytes >> byte & 1))
+        return false;
+    for (enum plane plane = PLANE_LATEST; plane <= PLANE_EARLIER; plane++) {
+        uint64_t stamp = stamp_at(line_in(visit, kind, plane)->stamps, byte);
+        if (distance_to(visit, stamp) == SAME_WARP ||
+            happens_before(visit, stamp, stamp_at(visit->stamps, byte)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_harmless(const struct visit *visit, enum access_kind kind, uint64_t stamp,
+                        uint64_t element) {
+    enum access_kind own_kind = visit->access->kind;
+    unsigned byte = lowest(element);
+    uint64_t own = stamp_at(visit->stamps, byte);
+    if (stores >> kind & 1 && stores >> own_kind & 1)
+        return memcmp(stored_at(visit, byte), memory_at(visit, byte),
+                      highest(element) + 1 - byte) == 0;
+    if (own_kind == ACCESS_READ && kind == ACCESS_ATOMIC)
+        return is_look_ahead(visit, own, stamp);
+    if (own_kind == ACCESS_ATOMIC && kind == ACCESS_READ)
+        return is_look_ahead(visit, stamp, own);
+    return kind == ACCESS_WRITE && own_kind != ACCESS_ATOMIC && reads_own_value(visit, kind, byte);
+}
+
+// The two are put in the order of the code, so that it does not matter which ran first.
+static void note_race(struct visit *visit, enum access_kind kind, uint64_t stamp, unsigned byte) {
+    const struct access *access = visit->access;
+    struct actor own = actor_of(visit, stamp_at(visit->stamps, byte)),
+                 other = actor_of(visit, stamp);
+    bool is_later = own.pc != other.pc ? own.pc > other.pc : own.block >= other.block;
+    visit->has_race = true;
+    *visit->race = (struct problem){
+        .kind = PROBLEM_RACE,
+        .block = own.block > other.block ? own.block : other.block,
+        .fault = {.who = is_later ? own : other,
+                  .other = is_later ? other : own,
+                  .address = access->region->start + visit->line * LINE_BYTES + byte,
+                  .bytes = access->bytes,
+                  .region = *access->region},
+        .who_did = is_later ? access->kind : kind,
+        .other_did = is_later ? kind : access->kind};
+}
+
+// Judges the unordered `bytes` of `line`, and notes the first that is a race.
+static void judge(struct visit *visit, enum access_kind kind, const struct line *line,
+                  uint64_t bytes) {
+    for (uint64_t element; bytes && !visit->has_race; bytes &= ~element) {
+        element = first_element(visit, line, bytes);
+        uint64_t stamp = stamp_at(line->stamps, lowest(element));
+        if (!is_harmless(visit, kind, stamp, element))
+            note_race(visit, kind, stamp, lowest(element));
+    }
+}
+
+// Returns the bytes for which some access of `kinds` is unordered, leaving out those in `skipped`.
+INLINE uint64_t check_against(struct visit *visit, unsigned kinds, uint64_t skipped) {
+    uint64_t all = 0;
+    FOR_EACH_LANE(kind, kinds & visit->page->kinds) {
+        for (enum plane plane = PLANE_LATEST; plane <= PLANE_EARLIER; plane++) {
+            const struct line *line = line_in(visit, kind, plane);
+            uint64_t bytes = unordered_bytes(visit, line) & ~skipped;
+            if (bytes)
+                judge(visit, kind, line, bytes);
+            all |= bytes;
+        }
+    }
+    return all;
+}
+
+// Keeps the accesses that the visit is about to displace, preferring those of the farthest threads.
+// Once two are as far apart as can be, any access that conflicts with this kind races with one.
+static void keep_displaced(struct visit *visit, const struct line *latest, uint64_t bytes) {
+    enum access_kind kind = visit->access->kind;
+    struct line *earlier =
+        plane_of(visit->page, kind, PLANE_EARLIER, visit->pages) + visit->line % PAGE_LINES;
+    enum distance farthest =
+        visit->access->region->kind == REGION_SHARED ? SAME_BLOCK : OTHER_BLOCK;
+    uint64_t worth_keeping = unordered_bytes(visit, earlier), moved = 0, settled = 0;
+    for (uint64_t element; bytes; bytes &= ~element) {
+        element = first_element(visit, latest, bytes);
+        uint64_t stamp = stamp_at(latest->stamps, lowest(element));
+        enum distance distance = distance_to(visit, stamp);
+        if (element & worth_keeping &&
+            distance <
+                distance_to(visit, stamp_at(earlier->stamps, lowest(element & worth_keeping))))
+            continue;
+        if (is_array(latest->stamps)) {
+            unsigned grain = grain_of(latest->stamps);
+            set_stamps(earlier, element, counting_stamps(stamp - (lowest(element) >> grain), grain),
+                       &visit->pages->arena);
+        } else {
+            moved |= element;
+        }
+        settled |= distance == farthest ? element : 0;
+    }
+    if (moved)
+        set_stamps(earlier, moved, latest->stamps, &visit->pages->arena);
+    if (settled && !(stores >> kind & 1) && !visit->warp->code->orders_threads) {
+        struct line *lines = plane_of(visit->page, kind, PLANE_SETTLED, visit->pages);
+        lines[visit->line % PAGE_LINES].bytes |= settled;
+    }
+}
+
+INLINE void check_line(struct visit *visit) {
+    enum access_kind kind = visit->access->kind;
+    bool is_store = stores >> kind & 1;
+    uint64_t agreed = check_against(visit, conflicting_kinds[kind] & stores, 0);
+    // Storing again what another thread stored changes nothing for those who read it.
+    check_against(visit, conflicting_kinds[kind] & ~stores, is_store ? agreed : 0);
+
+    struct line *latest = line_in(visit, kind, PLANE_LATEST);
+    if (!latest)
+        latest = plane_of(visit->page, kind, PLANE_LATEST, visit->pages) + visit->line % PAGE_LINES;
+    visit->page->kinds |= 1U << kind;
+    uint64_t displaced = unordered_bytes(visit, latest);
+    if (displaced)
+        keep_displaced(visit, latest, displaced);
+    struct line *earlier = kind == ACCESS_WRITE ? line_in(visit, kind, PLANE_EARLIER) : NULL;
+    if (earlier)
+        atomic_store_explicit(&earlier->bytes, earlier->bytes & ~(visit->bytes & ~agreed),
+                              memory_order_relaxed);
+    set_stamps(latest, visit->bytes, visit->stamps, &visit->pages->arena);
+
+    // The next store is compared with memory, which must not lag behind the stamps.
+    if (is_store && (visit->is_contended || visit->access->shape != SHAPE_ROW)) {
+        unsigned first = lowest(visit->bytes);
+        if (visit->bytes == UINT64_MAX)
+            memcpy(memory_at(visit, 0), stored_at(visit, 0), LINE_BYTES);
+        else
+            memcpy(memory_at(visit, first), stored_at(visit, first),
+                   highest(visit->bytes) + 1 - first);
+    }
+}
+
+// A page stays locked for as long as the visit is in it.
+INLINE void move_to_page(struct visit *visit, struct page *page) {
+    if (visit->is_contended && visit->page)
+        spin_unlock(&visit->page->lock);
+    if (visit->is_contended && page)
+        spin_lock(&page->lock);
+    visit->page = page;
+}
+
+static enum atomic_sort sort_of_access(const struct access *access) {
+    enum ptx_mode mode =
+        access->kind == ACCESS_ATOMIC ? access->instruction->ptx->mode : PTX_NO_MODE;
+    bool is_idempotent = mode == PTX_MODE_MIN || mode == PTX_MODE_MAX || mode == PTX_MODE_EXCH ||
+                         mode == PTX_MODE_AND || mode == PTX_MODE_OR;
+    return mode == PTX_MODE_CAS ? SORT_SWAP : is_idempotent ? SORT_IDEMPOTENT : SORT_OTHER;
+}
+
+// The stamp that lane 0 would have.
+INLINE uint64_t stamp_of_warp(const struct visit *visit) {
+    const struct access *access = visit->access;
+    const struct stamp_layout *layout = visit->layout;
+    uint64_t pc = blamed_pc(visit->warp, lowest(access->lanes), access->instruction);
+    return visit->order->time << layout->time_shift | pc << layout->pc_shift |
+           (uint64_t)sort_of_access(access) << (layout->pc_shift - SORT_BITS) |
+           ((visit->first_thread + visit->warp->index * WARP_SIZE) & layout->thread_mask);
+}
+
+INLINE void check_stretch(struct visit *visit, const struct stretch *stretch, uint64_t stamp) {
+    const struct access *access = visit->access;
+    unsigned shift = lowest(access->bytes);
+    for (uint64_t line = stretch->start / LINE_BYTES; line * LINE_BYTES < stretch->end; line++) {
+        visit->line = line;
+        visit->bytes = bytes_in_line(line, stretch->start, stretch->end);
+        const struct line *settled =
+            plane_if_any(access->region->notes, line, access->kind, PLANE_SETTLED);
+        if (settled && (visit->bytes & ~settled[line % PAGE_LINES].bytes) == 0)
+            continue;
+        if (!visit->page || visit->page->number != line / PAGE_LINES)
+            move_to_page(visit, page_at(access->region, line, visit->pages));
+        int64_t elements_before = (int64_t)(line * LINE_BYTES - stretch->start) >> shift;
+        visit->stamps = counting_stamps(stamp + stretch->lane + elements_before, shift);
+        check_line(visit);
+    }
+}
+
+void check_races(struct warp *warp, const struct access *access,
+                 const struct stretches *stretches) {
+    struct block *block = warp->block;
+    struct block_notes *notes = block->notes;
+    struct watch *watch = block->run->notes;
+    bool is_shared = access->region->kind == REGION_SHARED;
+    struct problem race;
+    struct visit visit = {.warp = warp,
+                          .access = access,
+                          .order = &notes->order,
+                          .layout = &watch->layout,
+                          .pages = is_shared ? &notes->pages : global_pages(block),
+                          .first_thread = block->number * block->run->block_threads,
+                          .block_threads = block->run->block_threads,
+                          .is_contended = !is_shared && block->run->is_parallel,
+                          .race = &race};
+    uint64_t stamp = stamp_of_warp(&visit);
+    for (unsigned i = 0; i < stretches->count; i++)
+        check_stretch(&visit, &stretches->list[i], stamp);
+    move_to_page(&visit, NULL);
+    if (visit.has_race)
+        offer_problem(watch, &race);
+}

@@ -1,0 +1,75 @@
+/** @file
+ *  What the checks keep while they watch one launch, and what they ask of one another.
+ */
+#ifndef CUCLINIC_CHECK_KERNEL_WATCH_H
+#define CUCLINIC_CHECK_KERNEL_WATCH_H
+
+#include "check/kernel/order.h"
+#include "check/kernel/shadow.h"
+#include "check/launch.h"
+
+/** What is wrong with a launch. */
+enum problem_kind { PROBLEM_NONE, PROBLEM_FAULT, PROBLEM_PADDING, PROBLEM_RACE, PROBLEM_UNKNOWN };
+
+/** A mistake, with all that its finding needs once the launch has stopped. */
+struct problem {
+    enum problem_kind kind;
+    uint64_t block;                      /**< in which it shows when blocks run in order */
+    struct fault fault;                  /**< its actors, address and region serve every kind */
+    enum access_kind who_did, other_did; /**< of a race */
+    enum value_use use;                  /**< of an unknown value, by `other` */
+    struct origin origin;
+    uint64_t written_below;
+    uint32_t ended_threads; /**< of the block, at the time */
+};
+
+/** How a stamp is packed; see stamps.h. */
+struct stamp_layout {
+    unsigned pc_shift, time_shift;
+    uint64_t thread_mask, latest_time;
+};
+
+/** The notes of a run. */
+struct watch {
+    const struct launch *launch;
+    struct run *run;
+    struct stamp_layout layout;
+    struct releases releases;
+    atomic_bool lock; /**< for what follows */
+    struct region **touched;
+    size_t touched_count;
+    struct problem problem;
+};
+
+/** The notes of a block. */
+struct block_notes {
+    struct pages pages; /**< of its shared memory, since the last barrier */
+    struct block_order order;
+    struct origin *origins; /**< of unknown values in shared memory, or NULL */
+};
+
+/** The history of global memory that @p block adds to. */
+struct pages *global_pages(const struct block *block);
+
+/** Chooses how to pack the stamps of @p run. */
+struct stamp_layout stamp_layout_for(const struct run *run);
+
+/** Looks for an earlier access that races with @p access, and remembers this one. */
+void check_races(struct warp *warp, const struct access *access, const struct stretches *stretches);
+
+/** Keeps @p problem if it is the one to report so far, and stops the blocks that cannot matter. */
+void offer_problem(struct watch *watch, const struct problem *problem);
+
+/** Whether the source has a `return` before the place where @p fault says that threads wait. */
+bool source_may_return_before(const struct watch *watch, const struct fault *fault);
+
+/** Shows how far a long launch has come, if stderr is a terminal. */
+void show_progress(const struct run *run);
+
+/** Wipes out what show_progress() showed. */
+void end_progress(void);
+
+/** Reports watch::problem, and ends the program. */
+_Noreturn void report_problem(const struct watch *watch);
+
+#endif

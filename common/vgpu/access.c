@@ -1,0 +1,334 @@
+// Loads and stores. The lanes of an access are sorted by the region that they address, and each
+// region's share is checked against its bounds, shown to the observer and moved as a whole.
+#include "vgpu/machine.h"
+
+#include <string.h>
+
+struct region *find_region(const struct block *block, uint64_t address) {
+    if (in_window(address, SHARED_WINDOW)) {
+        uint32_t index = ((uint32_t)address >> SHARED_SLOT_BITS) - 1;
+        return index < block->run->code->shared_count ? &block->shared[index] : NULL;
+    }
+    if (in_window(address, ARGUMENT_WINDOW))
+        return &block->run->argument_region;
+    struct region **cached = &block->worker->regions[(address >> 22) % REGION_CACHE_SIZE];
+    if (!*cached || address - (*cached)->start >= (*cached)->bytes)
+        *cached = region_near(address);
+    return *cached;
+}
+
+INLINE uint64_t address_of(const struct warp *warp, const struct instruction *instruction,
+                           unsigned lane) {
+    uint64_t address = read_lane(warp, instruction->operands[0], lane) + instruction->offset;
+    return instruction->space == PTX_SHARED ? SHARED_WINDOW + (uint32_t)address : address;
+}
+
+// Finds the lanes' offsets and shape in one pass. False unless all are in bounds and aligned.
+INLINE bool measure(const struct warp *warp, struct access *access, uint64_t first_address) {
+    const struct region *region = access->region;
+    const union lanes *addresses = lanes_at(warp, access->instruction->operands[0]);
+    uint32_t lanes = access->lanes, first_lane = lowest(lanes), shift = lowest(access->bytes);
+    uint64_t first = first_address - region->start, last = region->bytes - access->bytes;
+    uint64_t row = first - ((uint64_t)first_lane << shift);
+    uint64_t *restrict offsets = access->offsets;
+    if (width_at(warp, access->instruction->operands[0]) == 8) {
+        uint64_t bias = first - addresses->u64[first_lane];
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            offsets[lane] = addresses->u64[lane] + bias;
+    } else {
+        uint32_t bias = first - addresses->u32[first_lane];
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            offsets[lane] = addresses->u32[lane] + bias;
+    }
+    uint64_t off_row = 0, off_first = 0, beyond = 0;
+    for (int lane = 0; lane < WARP_SIZE; lane++) {
+        uint64_t is_on = lane_is_on_64(lanes, lane);
+        off_row |= (offsets[lane] ^ (row + (lane_numbers[lane] << shift))) & is_on;
+        off_first |= (offsets[lane] ^ first) & is_on;
+        beyond |= (last - offsets[lane]) & is_on;
+    }
+    bool is_gapless = (((uint64_t)lanes + (1U << first_lane)) & lanes) == 0;
+    access->shape = !off_row && is_gapless ? SHAPE_ROW
+                    : !off_first           ? SHAPE_UNIFORM
+                                           : SHAPE_SCATTERED;
+    return (int64_t)(beyond | off_first | first) >= 0 &&
+           ((off_first | first_address) & (access->bytes - 1)) == 0;
+}
+
+static bool is_inside(const struct region *region, uint64_t address, uint32_t bytes) {
+    return bytes <= region->bytes && address - region->start <= region->bytes - bytes;
+}
+
+// The array that an instruction's addresses come from, when they have reached another one.
+static const struct region *intended_region(const struct warp *warp, uint64_t roots) {
+    const struct kernel_code *code = warp->code;
+    for (; roots; roots &= roots - 1) {
+        const struct value *value = &code->values[code->roots[lowest(roots)].value];
+        uint64_t address = value->kind == VALUE_REGISTER ? 0 : read_lane(warp, value->at, 0);
+        const struct region *region = find_region(
+            warp->block, value->kind == VALUE_SHARED ? SHARED_WINDOW + (uint32_t)address : address);
+        if (region)
+            return region;
+    }
+    return NULL;
+}
+
+INLINE bool may_address(const struct instruction *instruction, const struct region *region) {
+    if (!region || region->is_freed)
+        return false;
+    if (region->kind >= REGION_SHARED && instruction->space == PTX_GLOBAL)
+        return false;
+    if (region->kind == REGION_ARGUMENTS)
+        return instruction->step == STEP_LOAD;
+    return !instruction->roots || instruction->roots & region->roots;
+}
+
+static _Noreturn void refuse(struct warp *warp, const struct instruction *instruction,
+                             unsigned lane, uint64_t address, uint32_t bytes) {
+    const struct region *region = find_region(warp->block, address);
+    struct fault fault = {.kind = FAULT_BAD_ADDRESS, .address = address, .bytes = bytes};
+    if (may_address(instruction, region) && is_inside(region, address, bytes))
+        fault.kind = FAULT_MISALIGNED;
+    else if (is_access(instruction) && instruction->roots && !may_address(instruction, region))
+        region = intended_region(warp, instruction->roots);
+    if (region)
+        fault.region = *region;
+    raise_fault(warp, instruction, lane, fault);
+}
+
+// Keeps the lanes that are in the region. The first one must be.
+static void narrow(struct warp *warp, struct access *access) {
+    const struct instruction *instruction = access->instruction;
+    uint32_t lanes = access->lanes;
+    access->shape = SHAPE_SCATTERED;
+    FOR_EACH_LANE(lane, lanes) {
+        uint64_t address = address_of(warp, instruction, lane);
+        if (may_address(instruction, access->region) &&
+            is_inside(access->region, address, access->bytes) && address % access->bytes == 0)
+            access->offsets[lane] = address - access->region->start;
+        else if (lane == lowest(lanes))
+            refuse(warp, instruction, lane, address, access->bytes);
+        else
+            access->lanes &= ~(1U << lane);
+    }
+}
+
+// Moves each lane's bytes between `packed` and the region. `bytes` is a constant where this is
+// inlined, so that each copy is one instruction.
+INLINE void move_sized(const struct access *access, unsigned char *packed, unsigned bytes,
+                       bool is_store) {
+    unsigned char *storage = access->region->storage;
+    const uint64_t *offsets = access->offsets;
+    if (access->lanes != ALL_LANES) {
+        FOR_EACH_LANE(lane, access->lanes) {
+            unsigned char *own = packed + lane * bytes, *memory = storage + offsets[lane];
+            memcpy(is_store ? memory : own, is_store ? own : memory, bytes);
+        }
+    } else if (access->shape == SHAPE_ROW) {
+        unsigned char *memory = storage + offsets[0];
+        copy_lanes(is_store ? memory : packed, is_store ? packed : memory, bytes);
+    } else if (access->shape == SHAPE_UNIFORM && !is_store) {
+        unsigned char element[32];
+        memcpy(element, storage + offsets[0], bytes);
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            memcpy(packed + lane * bytes, element, bytes);
+    } else {
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
+            unsigned char *own = packed + lane * bytes, *memory = storage + offsets[lane];
+            memcpy(is_store ? memory : own, is_store ? own : memory, bytes);
+        }
+    }
+}
+
+INLINE void move(const struct access *access, unsigned char *packed, bool is_store) {
+    if (access->bytes == 4)
+        move_sized(access, packed, 4, is_store);
+    else if (access->bytes == 8)
+        move_sized(access, packed, 8, is_store);
+    else if (access->bytes == 1)
+        move_sized(access, packed, 1, is_store);
+    else if (access->bytes == 16)
+        move_sized(access, packed, 16, is_store);
+    else if (access->bytes == 2)
+        move_sized(access, packed, 2, is_store);
+    else
+        move_sized(access, packed, 32, is_store);
+}
+
+static void note_poll(struct warp *warp, const struct access *access) {
+    unsigned lane = lowest(access->lanes);
+    warp->polled = true;
+    warp->poller = actor_at(warp, lane, access->instruction);
+    warp->polled_address = access->region->start + access->offsets[lane];
+    warp->polled_round = warp->block->round;
+}
+
+INLINE void load(struct warp *warp, struct access *access) {
+    const struct instruction *instruction = access->instruction;
+    _Alignas(64) unsigned char buffer[WARP_SIZE * 32];
+    unsigned char *data = fills_register(warp, instruction, instruction->results[0])
+                              ? warp->file + instruction->results[0]
+                              : buffer;
+    move(access, data, false);
+    if (!access->region->ignore_reads)
+        warp->block->run->observer->access(warp, access);
+    if (data == buffer || access->unknown_lanes || warp->unknown_count)
+        deliver(warp, access, data);
+    if (access->kind == ACCESS_FLAG_READ)
+        note_poll(warp, access);
+}
+
+// Global memory is where results go, so storing there what came of an unknown value is a use.
+static void use_stored_unknowns(struct warp *warp, struct access *access) {
+    FOR_EACH_LANE(lane, access->unknown_lanes) {
+        if (access->origins[lane].was_computed_with)
+            use_unknown(warp, access->instruction, lane, USED_IN_STORE, &access->origins[lane]);
+    }
+}
+
+static bool changes_memory(const struct access *access) {
+    FOR_EACH_LANE(lane, access->lanes) {
+        if (memcmp(access->region->storage + access->offsets[lane],
+                   access->data + lane * access->bytes, access->bytes) != 0)
+            return true;
+    }
+    return false;
+}
+
+INLINE void note_store(struct warp *warp, const struct access *access) {
+    uint32_t pc = pc_of(warp, access->instruction);
+    if (warp->last_store.lanes && warp->last_store.who.pc == pc)
+        warp->last_store.lanes |= access->lanes;
+    else
+        warp->last_store = trace_of(warp, access->instruction, access->lanes);
+}
+
+INLINE void store(struct warp *warp, struct access *access) {
+    const struct instruction *instruction = access->instruction;
+    _Alignas(64) unsigned char buffer[WARP_SIZE * 32];
+    if (fills_register(warp, instruction, instruction->operands[1]) && !warp->unknown_count)
+        access->data = warp->file + instruction->operands[1];
+    else
+        collect(warp, access, buffer);
+    note_store(warp, access);
+    if (access->unknown_lanes && access->region->kind != REGION_SHARED)
+        use_stored_unknowns(warp, access);
+    warp->changed |= access->kind == ACCESS_WRITE || changes_memory(access);
+    warp->block->run->observer->access(warp, access);
+    move(access, (unsigned char *)access->data, true);
+    access->data = NULL;
+}
+
+static void update(struct warp *warp, struct access *access) {
+    const struct instruction *instruction = access->instruction;
+    note_store(warp, access);
+    perform_atomic(warp, access, access->region->storage);
+    warp->block->run->observer->access(warp, access);
+    FOR_EACH_LANE(lane, access->unknown_lanes)
+    use_unknown(warp, instruction, lane, USED_IN_ATOMIC, &access->origins[lane]);
+    warp->changed |= access->changed_lanes != 0;
+    if (instruction->is_result_used)
+        note_poll(warp, access);
+}
+
+static void forget_results(struct warp *warp, const struct instruction *instruction,
+                           uint32_t lanes) {
+    for (int i = 0; i < instruction->result_count; i++)
+        FOR_EACH_LANE(lane, lanes)
+    set_unknown(warp, instruction->results[i], lane, UINT64_MAX,
+                (struct origin){.cause = UNKNOWN_IN_DRY_RUN});
+}
+
+// Deals with the lanes that address `window`, which is the stack's or, in a dry run, any other.
+static void access_elsewhere(struct warp *warp, struct access *access, bool on_stack) {
+    const struct instruction *instruction = access->instruction;
+    struct run *run = warp->block->run;
+    FOR_EACH_LANE(lane, access->lanes) {
+        uint64_t address = access->offsets[lane] = address_of(warp, instruction, lane);
+        if (in_window(address, LOCAL_WINDOW) != on_stack)
+            access->lanes &= ~(1U << lane);
+    }
+    if (on_stack) {
+        access_stack(warp, access);
+        return;
+    }
+    FOR_EACH_LANE(lane, access->lanes) {
+        uint64_t address = access->offsets[lane];
+        if (address < SHARED_WINDOW || address >> 48 > UNBOUND_WINDOW >> 48)
+            run->observer->outside_access(run, address, access->bytes, instruction->kind);
+    }
+    forget_results(warp, instruction, access->lanes);
+}
+
+// Returns the lanes that can go ahead although some register holds unknown bits.
+static uint32_t screen_unknowns(struct warp *warp, const struct instruction *instruction,
+                                uint32_t lanes) {
+    uint32_t address = instruction->operands[0];
+    if (warp->block->run->is_dry) {
+        uint32_t lost = unknown_lanes_at(warp, address) & lanes;
+        bool may_spoil_stack = instruction->step != STEP_LOAD && instruction->space != PTX_GLOBAL &&
+                               instruction->space != PTX_SHARED;
+        if (lost && may_spoil_stack)
+            halt_lanes(warp, lost);
+        forget_results(warp, instruction, lost);
+        return lanes & ~lost;
+    }
+    lanes = use_register(warp, instruction, address, lanes, USED_AS_ADDRESS);
+    for (int i = 1; instruction->step == STEP_ATOMIC && i < instruction->operand_count; i++)
+        lanes = use_register(warp, instruction, instruction->operands[i], lanes, USED_IN_ATOMIC);
+    return lanes;
+}
+
+VECTORISED void access_memory(struct warp *warp, const struct instruction *instruction,
+                              uint32_t lanes) {
+    if (warp->unknown_count)
+        lanes = screen_unknowns(warp, instruction, lanes);
+    struct access access;
+    access.instruction = instruction;
+    access.bytes = instruction->bytes;
+    for (; lanes; lanes &= ~access.lanes) {
+        uint64_t address = address_of(warp, instruction, lowest(lanes));
+        access.lanes = lanes;
+        access.unknown_lanes = 0;
+        bool on_stack = in_window(address, LOCAL_WINDOW) && instruction->space != PTX_GLOBAL;
+        if (on_stack || (warp->block->run->is_dry && !in_window(address, ARGUMENT_WINDOW) &&
+                         !in_window(address, LOCAL_WINDOW))) {
+            access_elsewhere(warp, &access, on_stack);
+            continue;
+        }
+        access.region = find_region(warp->block, address);
+        if (!may_address(instruction, access.region) || !measure(warp, &access, address))
+            narrow(warp, &access);
+        access.kind =
+            access.region->kind == REGION_SHARED ? instruction->shared_kind : instruction->kind;
+        if (instruction->step == STEP_LOAD)
+            load(warp, &access);
+        else if (instruction->step == STEP_STORE)
+            store(warp, &access);
+        else
+            update(warp, &access);
+    }
+}
+
+unsigned char read_byte(struct warp *warp, const struct instruction *call, unsigned lane,
+                        uint64_t address) {
+    if (in_window(address, LOCAL_WINDOW))
+        return use_from_stack(warp, call, lane, address, 1, USED_IN_PRINTF);
+    struct region *region = find_region(warp->block, address);
+    if (!region || region->is_freed || !is_inside(region, address, 1))
+        refuse(warp, call, lane, address, 1);
+    bool is_literal = region->name && region->name[0] == '$';
+    if (!region->ignore_reads && !is_literal) {
+        struct access access = {.instruction = call,
+                                .region = region,
+                                .kind = ACCESS_READ,
+                                .shape = SHAPE_ROW,
+                                .lanes = 1U << lane,
+                                .bytes = 1};
+        access.offsets[lane] = address - region->start;
+        warp->block->run->observer->access(warp, &access);
+        if (access.unknown_lanes)
+            use_unknown(warp, call, lane, USED_IN_PRINTF, &access.origins[lane]);
+    }
+    return region->storage[address - region->start];
+}

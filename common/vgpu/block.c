@@ -1,0 +1,218 @@
+// Runs one block in rounds, in each of which every warp goes as far as it can. A block whose whole
+// state comes round again while memory stands still is stuck.
+#include "vgpu/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_LOOK = 32,      // idle rounds before the state is first compared with later ones
+    LONGEST_CYCLE = 16,   // rounds for which it is then compared
+    PATIENCE = 256,       // idle rounds of polling before another block is started
+    LONG_PATIENCE = 4096, // rounds of polling, idle or not
+};
+
+static void lay_out_shared(struct block *block) {
+    const struct run *run = block->run;
+    const struct kernel_code *code = run->code;
+    if (block->shared_capacity < code->shared_count) {
+        block->shared =
+            or_give_up(realloc(block->shared, code->shared_count * sizeof(struct region)));
+        memset(block->shared + block->shared_capacity, 0,
+               (code->shared_count - block->shared_capacity) * sizeof(struct region));
+        block->shared_capacity = code->shared_count;
+    }
+    size_t total = 0;
+    for (uint32_t i = 0; i < code->shared_count; i++) {
+        const struct variable *variable = code->shared[i].variable;
+        free(block->shared[i].notes);
+        block->shared[i] =
+            (struct region){.start = SHARED_WINDOW + shared_start(i),
+                            .bytes = variable ? variable->ptx->bytes : run->dynamic_shared_bytes,
+                            .kind = REGION_SHARED,
+                            .name = code->shared[i].name};
+        total += round_up(block->shared[i].bytes, 64);
+    }
+    if (total != block->shared_bytes) {
+        free(block->shared_storage);
+        block->shared_storage = new_zeros(total, 1);
+        block->shared_bytes = total;
+    }
+    for (uint32_t i = 0, offset = 0; i < code->shared_count; i++) {
+        block->shared[i].storage = block->shared_storage + offset;
+        offset += round_up(block->shared[i].bytes, 64);
+    }
+    for (uint32_t i = 0; i < code->root_count; i++) {
+        const struct value *value = &code->values[code->roots[i].value];
+        struct region *region = value->kind == VALUE_SHARED
+                                    ? find_region(block, SHARED_WINDOW + (uint32_t)value->number)
+                                    : NULL;
+        if (region)
+            region->roots |= UINT64_C(1) << i;
+    }
+}
+
+struct block *start_block(struct worker *worker, uint64_t number) {
+    struct run *run = worker->run;
+    struct block *block = worker->spare_blocks ? worker->spare_blocks : new_zeros(1, sizeof *block);
+    worker->spare_blocks = block->next;
+    block->next = NULL;
+    block->run = run;
+    block->worker = worker;
+    if (block->run_number != run->number)
+        lay_out_shared(block);
+    block->run_number = run->number;
+    if (block->shared_bytes)
+        memset(block->shared_storage, 0, block->shared_bytes);
+
+    block->number = number;
+    block->index[0] = number % run->grid[0];
+    block->index[1] = number / run->grid[0] % run->grid[1];
+    block->index[2] = number / run->grid[0] / run->grid[1];
+    block->live_threads = run->block_threads;
+    block->warp_count = round_up(run->block_threads, WARP_SIZE) / WARP_SIZE;
+    block->unstarted = low_bits(block->warp_count);
+    block->busy_barriers = block->left_after_store.lanes = 0;
+    block->has_halted_lanes = block->is_stuck = false;
+    block->round = block->idle_rounds = 0;
+    if (!run->is_dry)
+        run->observer->block_started(block);
+    return block;
+}
+
+void recycle_block(struct block *block) {
+    if (!block->run->is_dry)
+        block->run->observer->block_ended(block);
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        if (block->warps[i])
+            recycle_warp(block->warps[i]);
+    block->next = block->worker->spare_blocks;
+    block->worker->spare_blocks = block;
+}
+
+_Noreturn void raise_fault(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                           struct fault fault) {
+    fault.who = actor_at(warp, lane, instruction);
+    fault.instruction = instruction;
+    if (!warp->block->run->is_dry)
+        warp->block->run->observer->fault(warp->block, &fault);
+    abandon(warp->block);
+}
+
+static const struct group *moving_group(const struct warp *warp) {
+    for (uint32_t i = 0; warp && i < warp->group_count; i++)
+        if (warp->groups[i].state <= GROUP_YIELDED)
+            return &warp->groups[i];
+    return NULL;
+}
+
+// Blames a thread that keeps reading a signal, or failing that any thread that still moves.
+_Noreturn void report_endless_loop(struct block *block) {
+    struct fault fault = {.kind = FAULT_ENDLESS_LOOP};
+    bool polls = false;
+    for (uint32_t i = block->warp_count; i-- > 0;) {
+        const struct warp *warp = block->warps[i];
+        const struct group *group = moving_group(warp);
+        if (warp && warp->polled_round + LONGEST_CYCLE > block->round && warp->polled_address) {
+            polls = true;
+            fault.who = warp->poller;
+            fault.address = warp->polled_address;
+        } else if (group && !polls) {
+            fault.who = actor_at(warp, lowest(group->lanes), &warp->code->instructions[group->pc]);
+        }
+    }
+    const struct region *region = find_region(block, fault.address);
+    if (region)
+        fault.region = *region;
+    if (!block->run->is_dry)
+        block->run->observer->fault(block, &fault);
+    abandon(block);
+}
+
+static uint64_t mix_bytes(uint64_t hash, const void *start, size_t bytes) {
+    for (size_t i = 0; i + 4 <= bytes; i += 4) {
+        uint32_t word;
+        memcpy(&word, (const char *)start + i, sizeof word);
+        hash = (hash ^ word ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return hash;
+}
+
+static uint64_t state_of(const struct block *block) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < block->warp_count; i++) {
+        const struct warp *warp = block->warps[i];
+        if (!warp)
+            continue;
+        hash = mix_bytes(hash, warp->file, warp->code->file_bytes);
+        hash = mix_bytes(hash, warp->groups, warp->group_count * sizeof *warp->groups);
+        FOR_EACH_LANE(lane, warp->live) {
+            const struct calls *calls = &warp->calls[lane];
+            hash = mix_bytes(hash, warp->stack + (size_t)lane * warp->stack_stride,
+                             round_up(calls->top, 4));
+            hash = mix_bytes(hash, calls->records, calls->depth * sizeof *calls->records);
+            hash = mix_bytes(hash, calls->saved, calls->saved_count * sizeof *calls->saved);
+        }
+    }
+    return hash;
+}
+
+// Looks for a cycle after 32, 64, 128... idle rounds, so that a long computation pays little.
+static void note_idle_round(struct block *block) {
+    uint64_t idle = ++block->idle_rounds, look = UINT64_C(1) << highest(idle);
+    if (look < FIRST_LOOK || idle - look > LONGEST_CYCLE || block->is_stuck)
+        return;
+    if (idle == look)
+        block->idle_state = state_of(block);
+    else
+        block->is_stuck = block->idle_state == state_of(block);
+}
+
+// A warp gets its registers only when it starts, so that without barriers one set serves them all.
+static void run_round(struct block *block) {
+    block->changed = block->polled = false;
+    block->round++;
+    for (uint32_t i = 0; i < block->warp_count; i++) {
+        if (block->unstarted >> i & 1)
+            block->warps[i] = start_warp(block, i);
+        struct warp *warp = block->warps[i];
+        if (!warp)
+            continue;
+        run_warp(warp);
+        if (!warp->live)
+            recycle_warp(warp);
+    }
+    block->unstarted = 0;
+}
+
+static bool can_move(const struct block *block) {
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        if (moving_group(block->warps[i]))
+            return true;
+    return false;
+}
+
+bool run_block(struct block *block, bool others_are_waiting) {
+    struct worker *worker = block->worker;
+    for (uint64_t polling_rounds = 0;;) {
+        run_round(block);
+        worker->changes += block->changed;
+        end_round(block);
+        if (block->live_threads == 0)
+            return true;
+        if (!can_move(block))
+            report_standstill(block);
+
+        if (block->changes_seen == worker->changes) {
+            note_idle_round(block);
+        } else {
+            block->changes_seen = worker->changes;
+            block->idle_rounds = 0;
+            block->is_stuck = false;
+        }
+        polling_rounds += block->polled;
+        if (block->is_stuck || polling_rounds >= LONG_PATIENCE ||
+            (block->polled && block->idle_rounds >= (others_are_waiting ? 2 : PATIENCE)))
+            return false;
+    }
+}

@@ -1,0 +1,192 @@
+/** @file
+ *  A kernel, decoded once into the form in which it runs, with every function that it can call.
+ *
+ *  Every operand is a *value*, which has a place in each warp's register file. Immediates,
+ *  arguments and special registers are values too, filled in before the warp starts, so that an
+ *  instruction never asks what kind of operand it has.
+ */
+#ifndef CUCLINIC_VGPU_CODE_H
+#define CUCLINIC_VGPU_CODE_H
+
+#include "report/place.h"
+#include "vgpu/alu/alu.h"
+#include "vgpu/linked.h"
+
+/** Places in the register file are multiples of this many bytes. Place 0 and value 0 mean none. */
+enum { SLOT_BYTES = 64 };
+
+/** The most results and operands of one instruction, and the most roots that are followed. */
+enum { MAX_RESULTS = 4, MAX_OPERANDS = 5, MAX_ROOTS = 64 };
+
+/** Where a value comes from. */
+enum value_kind {
+    VALUE_REGISTER,
+    VALUE_CONSTANT, /**< `number` */
+    VALUE_ARGUMENT, /**< a `type` at offset `number` of the launch's arguments */
+    VALUE_VARIABLE, /**< the address of the global `variable` */
+    VALUE_SHARED,   /**< `number`, the address of a shared array */
+    VALUE_SPECIAL,  /**< the enum ptx_special `number` */
+};
+
+/** Something that an instruction reads or writes. */
+struct value {
+    enum value_kind kind;
+    uint8_t width; /**< bytes in each lane: 4, 8, or 0 for a predicate */
+    enum ptx_type type;
+    uint64_t number;
+    const struct variable *variable;
+    uint32_t function;       /**< of a register */
+    uint32_t writers, users; /**< how many instructions write it and read it */
+    bool is_temporary;       /**< dead at the end of the straight line that writes it */
+    uint32_t at;             /**< its place in the register file */
+};
+
+/** What an instruction does. Those from STEP_BRANCH on end a straight line of code. */
+enum step {
+    STEP_COMPUTE,
+    STEP_LOAD,
+    STEP_STORE,
+    STEP_ATOMIC,
+    STEP_FENCE,
+    STEP_CLOCK,
+    STEP_SLEEP,
+    STEP_ACTIVE_MASK,
+    STEP_BRANCH,
+    STEP_SWITCH,
+    STEP_CALL,
+    STEP_RETURN,
+    STEP_EXIT,
+    STEP_BARRIER,
+    STEP_COLLECTIVE, /**< a shuffle, vote, match, reduction or __syncwarp() */
+    STEP_TRAP,
+    STEP_REFUSE,
+};
+
+/** How the unknown bits of an operand reach the result. */
+enum spread {
+    SPREAD_ALL,     /**< they spoil the whole result */
+    SPREAD_UPWARD,  /**< as in an integer sum, they spoil the bits above them */
+    SPREAD_BITS,    /**< they spoil the bits that depend on them */
+    SPREAD_CARRIED, /**< likewise, but they are only moved, not computed with */
+};
+
+/** What an access is to the memory model. */
+enum access_kind {
+    ACCESS_READ,
+    ACCESS_WRITE,
+    ACCESS_ATOMIC,
+    ACCESS_FLAG_READ, /**< volatile, relaxed or acquire */
+    ACCESS_FLAG_WRITE,
+    ACCESS_KINDS
+};
+
+/** Functions that the device's own library provides. */
+enum builtin { BUILTIN_NONE, BUILTIN_PRINTF, BUILTIN_MALLOC, BUILTIN_FREE, BUILTIN_ASSERT };
+
+/** An argument or a result of a call: some bytes of a frame or, if `value` is set, a value. */
+struct call_slot {
+    uint32_t value, offset, bytes;
+};
+
+/** The results of a call or a function, followed by its arguments. */
+struct signature {
+    uint32_t result_count, count;
+    struct call_slot *slots;
+};
+
+/** One instruction. An access has its address as the first operand. */
+struct instruction {
+    uint8_t step; /**< enum step */
+    uint8_t result_count, operand_count;
+    bool writes_freely; /**< its results are temporaries, so idle lanes may be overwritten */
+    bool guard_negated;
+    uint8_t bytes; /**< that each lane accesses */
+    uint8_t space; /**< enum ptx_space */
+    uint32_t guard;
+    uint32_t results[MAX_RESULTS], operands[MAX_OPERANDS]; /**< places in the register file */
+    int64_t offset;                                        /**< added to an address */
+    uint64_t roots;  /**< of an address; after a barrier, those that may be written next */
+    uint32_t target; /**< of a branch; the function of a call */
+    struct alu_operation alu;
+
+    uint8_t kind;        /**< enum access_kind */
+    uint8_t shared_kind; /**< the same, if the address turns out to be in shared memory */
+    uint8_t spread;      /**< enum spread */
+    uint8_t builtin;     /**< enum builtin */
+    bool is_result_used;
+    bool starts_line; /**< lanes may arrive here other than from the instruction before */
+    uint32_t function;
+    uint32_t guard_value, result_values[MAX_RESULTS], operand_values[MAX_OPERANDS];
+    struct signature call;
+    uint32_t target_count, *targets; /**< of a switch */
+    const struct ptx_instruction *ptx;
+    struct place place; /**< the user's line; unknown if it is all toolkit code */
+};
+
+/** Marks a call through a pointer. */
+enum { INDIRECT_CALL = INT32_MAX };
+
+/** A function of the kernel. The kernel itself is function 0. */
+struct function {
+    const struct vgpu_kernel *source;
+    uint32_t first, end;             /**< its instructions */
+    uint32_t first_value, end_value; /**< its registers are among these */
+    uint32_t frame;                  /**< the value that holds the address of its frame */
+    uint32_t frame_bytes, frame_alignment;
+    struct signature signature;
+};
+
+/** A shared array. Its slot in the shared space is one more than its index. */
+struct shared_array {
+    const struct variable *variable; /**< NULL for dynamic shared memory */
+    const char *name;
+};
+
+/** Something that addresses are derived from: an argument, a variable or a local array. An address
+ *  must stay within the array of one of its roots. */
+struct root {
+    uint32_t value;
+    uint32_t frame_offset, frame_bytes; /**< of a local array; else zeros */
+};
+
+/** A decoded kernel. */
+struct kernel_code {
+    struct vgpu_kernel_info info;
+    struct vgpu_program *program;
+    uint32_t instruction_count, value_count, function_count, shared_count, root_count;
+    struct instruction *instructions;
+    struct value *values;
+    struct function *functions;
+    struct shared_array *shared;
+
+    uint32_t file_bytes, scratch[MAX_RESULTS];
+    uint8_t *widths;                  /**< of the value at each place, by place / SLOT_BYTES */
+    uint32_t fixed_count, *fixed;     /**< values that are the same throughout a launch */
+    uint32_t varying_count, *varying; /**< special registers that differ among warps */
+
+    bool orders_threads; /**< it has fences, locks or counted barriers */
+    bool blocks_talk;    /**< one block may see what another does, so they run in order */
+    bool may_recurse;
+
+    struct root roots[MAX_ROOTS];
+    bool is_traced;
+    uint64_t pointer_roots; /**< those that were pointers when the addresses were traced */
+    uint64_t written_roots; /**< of all stores and atomics */
+    bool writes_anywhere;   /**< some store to global memory has no known root */
+};
+
+/** The decoded form of @p kernel. */
+struct kernel_code *code_of(struct vgpu_kernel *kernel);
+
+/** Works out the roots of every address, given which roots really are pointers. */
+void trace_addresses(struct kernel_code *code, uint64_t pointer_roots);
+
+/** Whether a thread can get from instruction @p from to @p to, within their function. */
+bool can_reach(const struct kernel_code *code, uint32_t from, uint32_t to);
+
+/** Whether @p instruction reads or writes memory. */
+static inline bool is_access(const struct instruction *instruction) {
+    return instruction->step >= STEP_LOAD && instruction->step <= STEP_ATOMIC;
+}
+
+#endif

@@ -1,0 +1,247 @@
+// Shuffles, votes, matches, reductions and __syncwarp(). One takes place when every live lane of
+// its mask has come to the same kind of operation with the same mask, at any instruction.
+#include "vgpu/machine.h"
+
+// What the lanes bring to an operation.
+struct meeting {
+    uint32_t lanes, unknown_lanes;
+    uint64_t values[WARP_SIZE];
+    struct unknown unknown;
+};
+
+VECTORISED static uint32_t lanes_holding(const union lanes *values, uint32_t value) {
+    uint32_t lanes = 0;
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        lanes |= values->u32[lane] == value ? lane_bits[lane] : 0;
+    return lanes;
+}
+
+static void bring(const struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                  struct meeting *meeting) {
+    meeting->lanes |= lanes;
+    if (instruction->operand_count < 2)
+        return;
+    uint32_t at = instruction->operands[1], width = width_at(warp, at);
+    bool is_negated = instruction->ptx->operands[1].negated;
+    FOR_EACH_LANE(lane, lanes)
+    meeting->values[lane] = get_lane(lanes_at(warp, at), width, lane) ^ is_negated;
+    FOR_EACH_LANE(lane, unknown_lanes_at(warp, at) & lanes) {
+        meeting->unknown_lanes |= 1U << lane;
+        meeting->unknown.bits[lane] = unknown_at(warp, at)->bits[lane];
+        meeting->unknown.origins[lane] = unknown_at(warp, at)->origins[lane];
+    }
+}
+
+// The lane that `lane` reads, or -1 if that lies outside its segment and it keeps its own value.
+INLINE int shuffle_source(enum ptx_mode mode, int lane, uint32_t choice, uint32_t bounds) {
+    int step = choice % WARP_SIZE, segment = bounds >> 8 & 31;
+    int first = lane & segment, last = first | (bounds & 31 & ~segment);
+    int source = mode == PTX_MODE_UP     ? lane - step
+                 : mode == PTX_MODE_DOWN ? lane + step
+                 : mode == PTX_MODE_BFLY ? lane ^ step
+                                         : first | (step & ~segment);
+    return (mode == PTX_MODE_UP ? source >= last : source <= last) ? source : -1;
+}
+
+static void mark_shuffled(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                          unsigned source, const struct meeting *meeting) {
+    uint32_t to = instruction->results[0];
+    if (meeting->unknown_lanes >> source & 1)
+        set_unknown(warp, to, lane, meeting->unknown.bits[source],
+                    meeting->unknown.origins[source]);
+    else if (!(meeting->lanes >> source & 1))
+        set_unknown(warp, to, lane, UINT32_MAX,
+                    (struct origin){.address = source,
+                                    .pc = blamed_pc(warp, lane, instruction),
+                                    .thread = warp->index * WARP_SIZE + lane,
+                                    .cause = UNKNOWN_ABSENT_LANE,
+                                    .was_computed_with = true});
+}
+
+static void shuffle(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                    const struct meeting *meeting) {
+    const uint32_t *choices = lanes_at(warp, instruction->operands[2])->u32;
+    const uint32_t *bounds = lanes_at(warp, instruction->operands[3])->u32;
+    uint32_t *results = lanes_at(warp, instruction->results[0])->u32;
+    uint32_t known = meeting->lanes & ~meeting->unknown_lanes, in_range = 0;
+    uint32_t unsure = unknown_lanes_at(warp, instruction->operands[2]) & lanes;
+    set_known(warp, instruction->results[0], lanes);
+    FOR_EACH_LANE(lane, lanes) {
+        int source = shuffle_source(instruction->ptx->mode, lane, choices[lane], bounds[lane]);
+        in_range |= (uint32_t)(source >= 0) << lane;
+        source = source < 0 ? (int)lane : source;
+        results[lane] = meeting->lanes >> source & 1 ? meeting->values[source] : 0;
+        if (!(known >> source & 1))
+            mark_shuffled(warp, instruction, lane, source, meeting);
+    }
+    FOR_EACH_LANE(lane, unsure)
+    set_unknown(warp, instruction->results[0], lane, UINT32_MAX,
+                unknown_at(warp, instruction->operands[2])->origins[lane]);
+    if (instruction->result_count == 2) {
+        union lanes *predicate = lanes_at(warp, instruction->results[1]);
+        predicate->mask = (predicate->mask & ~lanes) | in_range;
+        set_known(warp, instruction->results[1], lanes);
+    }
+}
+
+static uint32_t lanes_with(const struct meeting *meeting, uint64_t value) {
+    uint32_t lanes = 0;
+    FOR_EACH_LANE(lane, meeting->lanes)
+    lanes |= (uint32_t)(meeting->values[lane] == value) << lane;
+    return lanes;
+}
+
+static uint32_t vote(enum ptx_mode mode, const struct meeting *meeting) {
+    uint32_t ayes = lanes_with(meeting, 1);
+    if (mode == PTX_MODE_BALLOT)
+        return ayes;
+    if (mode == PTX_MODE_ANY)
+        return ayes != 0;
+    return ayes == meeting->lanes || (mode == PTX_MODE_UNI && ayes == 0);
+}
+
+static uint32_t reduce(const struct ptx_instruction *ptx, const struct meeting *meeting) {
+    uint64_t total = meeting->values[lowest(meeting->lanes)];
+    FOR_EACH_LANE(lane, meeting->lanes & (meeting->lanes - 1))
+    total = combine(ptx, total, meeting->values[lane], 0);
+    return total;
+}
+
+// The operations whose result depends on every lane.
+static void tally(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                  const struct meeting *meeting) {
+    const struct ptx_instruction *ptx = instruction->ptx;
+    bool is_each = ptx->opcode == PTX_MATCH && ptx->mode == PTX_MODE_ANY;
+    uint32_t result;
+    if (ptx->opcode == PTX_MATCH)
+        result = lanes_with(meeting, meeting->values[lowest(lanes)]) == meeting->lanes
+                     ? meeting->lanes
+                     : 0;
+    else
+        result = ptx->opcode == PTX_VOTE ? vote(ptx->mode, meeting) : reduce(ptx, meeting);
+
+    struct origin origin = {.cause = UNKNOWN_IN_DRY_RUN};
+    uint32_t bits = warp->block->run->is_dry && warp->block->has_halted_lanes ? UINT32_MAX : 0;
+    if (meeting->unknown_lanes) {
+        origin = meeting->unknown.origins[lowest(meeting->unknown_lanes)];
+        origin.was_computed_with = true;
+        bits |= ptx->mode == PTX_MODE_BALLOT || is_each ? meeting->unknown_lanes : UINT32_MAX;
+    }
+    FOR_EACH_LANE(lane, lanes) {
+        if (is_each)
+            result = lanes_with(meeting, meeting->values[lane]);
+        bool is_own_unknown = is_each && meeting->unknown_lanes >> lane & 1;
+        for (int i = 0; i < instruction->result_count; i++) {
+            write_lane(warp, instruction->results[i], lane, i == 0 ? result : result != 0);
+            set_unknown(warp, instruction->results[i], lane, is_own_unknown ? UINT32_MAX : bits,
+                        origin);
+        }
+    }
+}
+
+static void take_results(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                         const struct meeting *meeting) {
+    if (instruction->ptx->opcode == PTX_SHFL)
+        shuffle(warp, instruction, lanes, meeting);
+    else if (instruction->result_count)
+        tally(warp, instruction, lanes, meeting);
+}
+
+static void announce(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                     uint32_t mask) {
+    const struct run *run = warp->block->run;
+    if (run->is_dry)
+        return;
+    if (mask & warp->left_after_store.lanes) {
+        struct trace waiting = trace_of(warp, instruction, lanes), left = warp->left_after_store;
+        left.who.thread = warp->index * WARP_SIZE + lowest(mask & left.lanes);
+        check_skip(warp->block, FAULT_LANE_SKIPPED, &waiting, &left, mask);
+    }
+    run->observer->warp_synced(warp, mask & warp->live);
+}
+
+uint32_t arrive_at_collective(struct warp *warp, const struct instruction *instruction,
+                              uint32_t lanes) {
+    const union lanes *masks = lanes_at(warp, instruction->operands[0]);
+    uint32_t waiting = 0;
+    lanes = use_register(warp, instruction, instruction->operands[0], lanes, USED_TO_BRANCH);
+    while (lanes) {
+        uint32_t mask = masks->u32[lowest(lanes)], together = lanes & lanes_holding(masks, mask);
+        lanes &= ~together;
+        if (together & ~mask)
+            raise_fault(warp, instruction, lowest(together & ~mask),
+                        (struct fault){.kind = FAULT_NOT_IN_MASK, .mask = mask});
+        if (together != (mask & warp->live)) {
+            waiting |= together;
+            continue;
+        }
+        struct meeting meeting;
+        meeting.lanes = meeting.unknown_lanes = 0;
+        announce(warp, instruction, together, mask);
+        bring(warp, instruction, together, &meeting);
+        take_results(warp, instruction, together, &meeting);
+    }
+    return waiting;
+}
+
+// The lanes of `group` that wait at an operation like `model`, with `mask`.
+static uint32_t partners_in(const struct warp *warp, const struct group *group,
+                            const struct instruction *model, uint32_t mask) {
+    const struct instruction *instruction = &warp->code->instructions[group->pc];
+    if (group->state != GROUP_AT_COLLECTIVE || instruction->ptx->opcode != model->ptx->opcode ||
+        instruction->ptx->mode != model->ptx->mode)
+        return 0;
+    return group->lanes & lanes_holding(lanes_at(warp, instruction->operands[0]), mask);
+}
+
+// Holds the meeting of `mask`, for which `first` waits, if all its lanes are there.
+static bool try_meeting(struct warp *warp, const struct group *first, uint32_t mask) {
+    const struct instruction *instructions = warp->code->instructions;
+    const struct instruction *model = &instructions[first->pc];
+    struct group parts[WARP_SIZE];
+    uint32_t count = warp->group_count, present = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = warp->groups[i];
+        parts[i].lanes = partners_in(warp, &warp->groups[i], model, mask);
+        present |= parts[i].lanes;
+    }
+    if (present != (mask & warp->live))
+        return false;
+
+    struct meeting meeting;
+    meeting.lanes = meeting.unknown_lanes = 0;
+    announce(warp, model, first->lanes & present, mask);
+    warp->group_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        struct group rest = warp->groups[i];
+        rest.lanes &= ~present;
+        park(warp, rest);
+        if (parts[i].lanes)
+            bring(warp, &instructions[parts[i].pc], parts[i].lanes, &meeting);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (parts[i].lanes)
+            take_results(warp, &instructions[parts[i].pc], parts[i].lanes, &meeting);
+        park(warp, (struct group){parts[i].pc + 1, parts[i].lanes, parts[i].depth, GROUP_READY, 0});
+    }
+    return true;
+}
+
+static bool try_meetings_of(struct warp *warp, const struct group *group) {
+    const union lanes *masks = lanes_at(warp, warp->code->instructions[group->pc].operands[0]);
+    for (uint32_t lanes = group->lanes; lanes;) {
+        uint32_t mask = masks->u32[lowest(lanes)];
+        if (try_meeting(warp, group, mask))
+            return true;
+        lanes &= ~lanes_holding(masks, mask);
+    }
+    return false;
+}
+
+void recheck_collectives(struct warp *warp) {
+    for (uint32_t i = 0; i < warp->group_count;) {
+        const struct group *group = &warp->groups[i++];
+        if (group->state == GROUP_AT_COLLECTIVE && try_meetings_of(warp, group))
+            i = 0; // the groups have changed
+    }
+}

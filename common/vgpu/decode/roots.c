@@ -1,0 +1,245 @@
+// Traces each address back to the arguments, variables and local arrays that it can come from.
+// That tells which array an address must stay within, and which arrays are only ever read.
+#include "vgpu/decode/decoder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// What is known of a value. With nothing set, no instruction has been seen to write it yet.
+struct lineage {
+    uint64_t roots;
+    bool may_be_other;  // a number, or a pointer that does not come from `roots`
+    bool is_difference; // a pointer was subtracted, so adding it may lead to another array
+};
+
+static const struct lineage other = {.may_be_other = true};
+
+static void add_root(struct kernel_code *code, struct root root) {
+    if (code->root_count < MAX_ROOTS)
+        code->roots[code->root_count++] = root;
+}
+
+// nvcc puts a function's local arrays in one variable, and finds each with an add.u64 of its
+// offset. Indexing is done with add.s64.
+static bool finds_local_array(const struct kernel_code *code, const struct instruction *instruction,
+                              const int64_t *frame_offsets) {
+    return instruction->ptx->opcode == PTX_ADD && instruction->ptx->types[0] == PTX_U64 &&
+           instruction->step == STEP_COMPUTE &&
+           frame_offsets[instruction->operand_values[0]] >= 0 &&
+           code->values[instruction->operand_values[1]].kind == VALUE_CONSTANT &&
+           code->values[instruction->result_values[0]].writers == 1;
+}
+
+// Finds the values that are a known distance from the start of the function's frame.
+static void find_frame_offsets(const struct kernel_code *code, const struct function *function,
+                               int64_t *offsets) {
+    uint64_t frame_address = code->values[function->frame].number;
+    for (uint32_t i = 0; i < code->value_count; i++) {
+        uint64_t distance = code->values[i].number - frame_address;
+        bool is_inside = code->values[i].kind == VALUE_CONSTANT && frame_address &&
+                         distance < function->frame_bytes;
+        offsets[i] = is_inside ? (int64_t)distance : i == function->frame ? 0 : -1;
+    }
+    for (uint32_t pc = function->first; pc < function->end; pc++) {
+        const struct instruction *instruction = &code->instructions[pc];
+        const uint32_t *operands = instruction->operand_values;
+        alu_function *run = instruction->alu.run;
+        if ((run == move_64 || run == add_addresses) && offsets[operands[0]] >= 0 &&
+            code->values[instruction->result_values[0]].writers == 1)
+            offsets[instruction->result_values[0]] =
+                offsets[operands[0]] + (int64_t)code->values[operands[1]].number;
+    }
+}
+
+static uint64_t local_variable_bytes(const struct function *function) {
+    const struct ptx_function *ptx = function->source->ptx;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < ptx->variable_count; i++) {
+        const struct ptx_variable *variable =
+            &function->source->module->ptx->variables[ptx->first_variable + i];
+        if (variable->space == PTX_LOCAL && bytes)
+            return 0; // not laid out by nvcc
+        if (variable->space == PTX_LOCAL)
+            bytes = variable->bytes;
+    }
+    return bytes;
+}
+
+// An array ends where the next one starts.
+static void add_local_arrays(struct kernel_code *code, const struct function *function) {
+    uint64_t all_bytes = local_variable_bytes(function);
+    if (all_bytes == 0 || code->root_count == MAX_ROOTS)
+        return;
+    int64_t *offsets = new_zeros(code->value_count, sizeof *offsets);
+    find_frame_offsets(code, function, offsets);
+    const struct instruction *first = code->instructions + function->first;
+    const struct instruction *end = code->instructions + function->end;
+    for (const struct instruction *array = first; array < end; array++) {
+        if (!finds_local_array(code, array, offsets))
+            continue;
+        uint64_t start = code->values[array->operand_values[1]].number, stop = all_bytes;
+        for (const struct instruction *next = first; next < end; next++) {
+            uint64_t next_start = code->values[next->operand_values[1]].number;
+            if (next_start > start && next_start < stop && finds_local_array(code, next, offsets))
+                stop = next_start;
+        }
+        if (start < stop)
+            add_root(code, (struct root){array->result_values[0],
+                                         offsets[array->operand_values[0]] + start, stop - start});
+    }
+    free(offsets);
+}
+
+void find_roots(struct kernel_code *code) {
+    for (uint32_t i = 1; i < code->value_count; i++) {
+        const struct value *value = &code->values[i];
+        if (value->users && (value->kind == VALUE_VARIABLE || value->kind == VALUE_SHARED ||
+                             (value->kind == VALUE_ARGUMENT && value->width == 8)))
+            add_root(code, (struct root){.value = i});
+    }
+    for (uint32_t i = 0; i < code->function_count; i++)
+        add_local_arrays(code, &code->functions[i]);
+}
+
+static struct lineage either(struct lineage a, struct lineage b) {
+    return (struct lineage){a.roots | b.roots, a.may_be_other || b.may_be_other,
+                            a.is_difference || b.is_difference};
+}
+
+static struct lineage sum(struct lineage a, struct lineage b) {
+    struct lineage result = either(a, b);
+    result.may_be_other = (a.may_be_other && b.may_be_other) || result.is_difference;
+    return result;
+}
+
+static struct lineage negated(struct lineage a) {
+    return (struct lineage){0, true, a.roots || a.is_difference};
+}
+
+static struct lineage lineage_of_result(const struct kernel_code *code,
+                                        const struct instruction *instruction,
+                                        const struct lineage *known) {
+    if (instruction->step != STEP_COMPUTE || ptx_type_is_float(instruction->ptx->types[0]))
+        return other;
+    const uint32_t *operands = instruction->operand_values;
+    struct lineage a = known[operands[0]], b = known[operands[1]];
+    alu_function *run = instruction->alu.run;
+    if (run == move_32 || run == move_64)
+        return a;
+    if (run == add_addresses)
+        return sum(a, b);
+    bool with_constant = code->values[operands[1]].kind == VALUE_CONSTANT;
+    switch (instruction->ptx->opcode) {
+    case PTX_ADD:
+        return sum(a, b);
+    case PTX_SUB:
+        return sum(a, negated(b));
+    case PTX_NEG:
+    case PTX_NOT:
+        return negated(a);
+    case PTX_MAD:
+        return sum(known[operands[2]], other);
+    case PTX_SELP:
+        return either(a, b);
+    case PTX_OR: // how a small offset is added to an aligned address
+        return with_constant && code->values[operands[1]].number < 4096 ? a : other;
+    default:
+        return other;
+    }
+}
+
+static void spread_lineage(const struct kernel_code *code, struct lineage *known,
+                           const bool *is_root) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
+            const struct instruction *instruction = &code->instructions[pc];
+            for (int i = 0; i < instruction->result_count; i++) {
+                uint32_t value = instruction->result_values[i];
+                if (is_root[value])
+                    continue;
+                struct lineage old = known[value];
+                known[value] = either(old, lineage_of_result(code, instruction, known));
+                changed |= old.roots != known[value].roots ||
+                           old.may_be_other != known[value].may_be_other ||
+                           old.is_difference != known[value].is_difference;
+            }
+        }
+    }
+}
+
+static bool writes(const struct instruction *instruction) {
+    return instruction->step == STEP_STORE || instruction->step == STEP_ATOMIC;
+}
+
+// The roots of the shared arrays that may be written between `barrier` and the next one.
+static uint64_t written_after(const struct kernel_code *code, uint32_t barrier, bool *seen) {
+    const struct function *kernel = &code->functions[0];
+    if (code->instructions[barrier].function != 0)
+        return UINT64_MAX;
+    memset(seen, 0, kernel->end);
+    mark_reachable(code, barrier, true, seen);
+    uint64_t roots = 0;
+    for (uint32_t pc = 0; pc < kernel->end; pc++) {
+        const struct instruction *instruction = &code->instructions[pc];
+        bool may_be_shared = instruction->space == PTX_SHARED || instruction->space == PTX_GENERIC;
+        if (seen[pc] && writes(instruction) && may_be_shared)
+            roots |= instruction->roots ? instruction->roots : UINT64_MAX;
+        if (seen[pc] && instruction->step == STEP_CALL && !instruction->builtin)
+            return UINT64_MAX;
+    }
+    return roots;
+}
+
+static void note_accesses(struct kernel_code *code, const struct lineage *known) {
+    code->written_roots = 0;
+    code->writes_anywhere = false;
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
+        struct instruction *instruction = &code->instructions[pc];
+        if (!is_access(instruction))
+            continue;
+        struct lineage address = known[instruction->operand_values[0]];
+        instruction->roots = address.may_be_other ? 0 : address.roots;
+        if (writes(instruction)) {
+            code->written_roots |= instruction->roots;
+            code->writes_anywhere |= !instruction->roots && (instruction->space == PTX_GLOBAL ||
+                                                             instruction->space == PTX_GENERIC);
+        }
+    }
+    bool *seen = new_zeros(code->instruction_count, sizeof *seen);
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++)
+        if (code->instructions[pc].step == STEP_BARRIER)
+            code->instructions[pc].roots = written_after(code, pc, seen);
+    free(seen);
+}
+
+static void mark_slots_as_other(const struct signature *signature, struct lineage *known) {
+    for (uint32_t i = 0; i < signature->count; i++)
+        known[signature->slots[i].value].may_be_other = true;
+}
+
+void trace_addresses(struct kernel_code *code, uint64_t pointer_roots) {
+    struct lineage *known = new_zeros(code->value_count, sizeof *known);
+    bool *is_root = new_zeros(code->value_count, sizeof *is_root);
+    for (uint32_t i = 0; i < code->value_count; i++)
+        known[i].may_be_other =
+            code->values[i].kind != VALUE_REGISTER || code->values[i].writers == 0;
+    for (uint32_t i = 0; i < code->function_count; i++) {
+        known[code->functions[i].frame] = other;
+        mark_slots_as_other(&code->functions[i].signature, known);
+    }
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++)
+        mark_slots_as_other(&code->instructions[pc].call, known);
+    for (uint32_t i = 0; i < code->root_count; i++) {
+        if (pointer_roots >> i & 1) {
+            known[code->roots[i].value] = (struct lineage){.roots = UINT64_C(1) << i};
+            is_root[code->roots[i].value] = true;
+        }
+    }
+    spread_lineage(code, known, is_root);
+    note_accesses(code, known);
+    code->is_traced = true;
+    code->pointer_roots = pointer_roots;
+    free(is_root);
+    free(known);
+}

@@ -1,0 +1,230 @@
+// Runs a launch: shares its blocks among the workers or, where one block can see what another
+// does, runs them in order on one worker so that every run is the same.
+#include "vgpu/machine.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <string.h>
+
+enum {
+    ALONE_FOR = 20000,       // instructions; a shorter launch is not worth waking a thread for
+    REPORT_EVERY = 1 << 16,  // instructions
+    MOST_IN_ONE_TAKE = 4096, // blocks
+    MOST_RESIDENT_BLOCKS = 2048,
+    MOST_RESIDENT_THREADS = 1 << 18, // about what the largest GPUs run at once
+};
+
+static struct worker *workers[MAX_WORKERS];
+static uint64_t device_time = 1;
+
+static void lower(_Atomic uint64_t *limit, uint64_t value) {
+    uint64_t old = atomic_load(limit);
+    while (value < old && !atomic_compare_exchange_weak(limit, &old, value))
+        continue;
+}
+
+void stop_after_block(struct run *run, uint64_t block) {
+    lower(&run->first_unwanted, block + 1);
+}
+
+void stop_block(struct run *run, uint64_t block) {
+    lower(&run->first_unwanted, block);
+}
+
+void stop_within(struct run *run, uint64_t instructions) {
+    lower(&run->budget, run->executed + instructions);
+}
+
+_Noreturn void abandon(struct block *block) {
+    stop_after_block(block->run, block->number);
+    longjmp(block->worker->escape, 1);
+}
+
+// Each reading moves the clock on by more, so a loop that only waits for a time soon ends.
+uint64_t read_clock(struct warp *warp) {
+    struct worker *worker = warp->block->worker;
+    warp->clock_reads += warp->clock_reads < 1 << 18;
+    worker->clock += 8 * warp->clock_reads;
+    return device_time + worker->clock + worker->executed;
+}
+
+static void work(unsigned number, void *context);
+
+static void call_for_help(struct run *run) {
+    uint64_t left = run->block_count - run->next_block;
+    unsigned helpers = left < worker_count() ? left : worker_count() - 1;
+    run->is_parallel = helpers > 0;
+    if (helpers > 0)
+        start_helpers(helpers, work, run);
+}
+
+void end_round(struct block *block) {
+    struct worker *worker = block->worker;
+    struct run *run = block->run;
+    uint64_t unreported = worker->executed - worker->reported;
+    if (unreported >= REPORT_EVERY) {
+        run->executed += unreported;
+        worker->reported = worker->executed;
+        if (worker->number == 0 && !run->is_dry)
+            run->observer->progress(run);
+    }
+    if (block->number >= run->first_unwanted ||
+        (run->budget != UINT64_MAX &&
+         run->executed + (worker->executed - worker->reported) > run->budget))
+        abandon(block);
+    if (!run->is_parallel && worker->executed >= ALONE_FOR && !run->code->blocks_talk &&
+        !run->is_dry)
+        call_for_help(run);
+}
+
+// Takes fewer blocks at a time as the end nears, so that the workers finish together.
+static void run_independent_blocks(struct worker *worker) {
+    struct run *run = worker->run;
+    for (;;) {
+        uint64_t first = run->next_block, count = 1;
+        if (run->is_parallel && first < run->block_count)
+            count += (run->block_count - first) / (4 * (uint64_t)worker_count());
+        count = count < MOST_IN_ONE_TAKE ? count : MOST_IN_ONE_TAKE;
+        first = atomic_fetch_add(&run->next_block, count);
+        for (uint64_t number = first; number < first + count; number++) {
+            if (number >= run->block_count || number >= run->first_unwanted)
+                return;
+            struct block *block = worker->blocks = start_block(worker, number);
+            while (!run_block(block, false))
+                if (block->is_stuck)
+                    report_endless_loop(block);
+            worker->blocks = NULL;
+            recycle_block(block);
+        }
+        run->blocks_done += count;
+    }
+}
+
+static bool has_room(const struct run *run, uint64_t resident) {
+    return run->next_block < run->block_count && run->next_block < run->first_unwanted &&
+           resident < MOST_RESIDENT_BLOCKS && resident * run->block_threads < MOST_RESIDENT_THREADS;
+}
+
+// A block that waits stays resident while later ones start, as on a GPU with room for them.
+static void run_talking_blocks(struct worker *worker) {
+    struct run *run = worker->run;
+    uint64_t resident = 0;
+    do {
+        uint64_t changes = worker->changes;
+        bool all_are_stuck = true;
+        struct block **link = &worker->blocks;
+        while (*link || has_room(run, resident)) {
+            if (!*link) {
+                *link = start_block(worker, run->next_block++);
+                resident++;
+            }
+            struct block *block = *link;
+            if (run_block(block, resident > 1)) {
+                *link = block->next;
+                recycle_block(block);
+                resident--;
+                run->blocks_done++;
+            } else {
+                all_are_stuck &= block->is_stuck;
+                link = &block->next;
+            }
+        }
+        if (worker->blocks && all_are_stuck && changes == worker->changes)
+            report_endless_loop(worker->blocks);
+    } while (worker->blocks);
+}
+
+static void run_blocks(struct worker *worker) {
+    if (setjmp(worker->escape) != 0)
+        return;
+    if (worker->run->code->blocks_talk)
+        run_talking_blocks(worker);
+    else
+        run_independent_blocks(worker);
+}
+
+static void work(unsigned number, void *context) {
+    if (!workers[number])
+        workers[number] = new_zeros(1, sizeof(struct worker));
+    struct worker *worker = workers[number];
+    worker->run = context;
+    worker->number = number;
+    worker->executed = worker->reported = worker->clock = 0;
+    worker->excused[0] = worker->excused[1] = 0;
+    memset(worker->regions, 0, sizeof worker->regions);
+
+    fenv_t program_environment;
+    fegetenv(&program_environment);
+    fesetenv(FE_DFL_ENV);
+    run_blocks(worker);
+    fesetenv(&program_environment);
+
+    while (worker->blocks) {
+        struct block *abandoned = worker->blocks;
+        worker->blocks = abandoned->next;
+        recycle_block(abandoned);
+    }
+    worker->run->executed += worker->executed - worker->reported;
+}
+
+// What a root holds in this launch, if it is one that points into global memory.
+static uint64_t root_address(const struct run *run, const struct value *value) {
+    uint64_t address = value->kind == VALUE_VARIABLE ? value->variable->address : 0;
+    if (value->kind == VALUE_ARGUMENT && ptx_type_bytes(value->type) == 8)
+        memcpy(&address, run->arguments + value->number, sizeof address);
+    return address;
+}
+
+// Finds the region of each root. A pointer to just past the end still belongs to its array.
+static void bind_roots(struct run *run, struct region *regions[MAX_ROOTS]) {
+    struct kernel_code *code = run->code;
+    uint64_t pointers = 0;
+    for (uint32_t i = 0; i < code->root_count; i++) {
+        const struct value *value = &code->values[code->roots[i].value];
+        uint64_t address = root_address(run, value), bit = UINT64_C(1) << i;
+        struct region *region = address ? region_near(address) : NULL;
+        bool is_inside = region && address - region->start <= region->bytes &&
+                         region->kind != REGION_HOST_OWNED; // these may touch one another
+        regions[i] = is_inside ? region : NULL;
+        if (is_inside || value->kind != VALUE_ARGUMENT)
+            pointers |= bit;
+        else if (address == 0)
+            pointers |= code->pointer_roots & bit; // an optional pointer needs no new trace
+        if (is_inside)
+            region->roots |= bit;
+    }
+    if (!code->is_traced || pointers != code->pointer_roots)
+        trace_addresses(code, pointers);
+}
+
+uint64_t vgpu_run(struct run *run, uint64_t budget) {
+    static uint64_t launches;
+    int program_errno = errno;
+    run->number = ++launches;
+    run->block_count = (uint64_t)run->grid[0] * run->grid[1] * run->grid[2];
+    run->block_threads = run->block[0] * run->block[1] * run->block[2];
+    run->argument_region = (struct region){.start = ARGUMENT_WINDOW,
+                                           .bytes = run->code->info.argument_bytes,
+                                           .storage = (unsigned char *)run->arguments,
+                                           .kind = REGION_ARGUMENTS,
+                                           .ignore_reads = true};
+    run->first_unwanted = UINT64_MAX;
+    run->budget = budget;
+
+    struct region *regions[MAX_ROOTS];
+    uint32_t root_count = run->is_dry ? 0 : run->code->root_count;
+    if (!run->is_dry) {
+        heap_tidy(false);
+        place_variables(run->code->program);
+        bind_roots(run, regions);
+    }
+    work(0, run);
+    finish_helpers();
+    for (uint32_t i = 0; i < root_count; i++)
+        if (regions[i])
+            regions[i]->roots = 0;
+
+    device_time += workers[0]->clock + run->executed;
+    errno = program_errno;
+    return run->executed;
+}

@@ -1,0 +1,389 @@
+/** @file
+ *  The state of running blocks and warps, and what the parts of the executor ask of one another.
+ *
+ *  A warp runs a *group* of lanes at a time: those that are at the same instruction. The group that
+ *  is furthest behind goes first, so that lanes which parted meet again.
+ */
+#ifndef CUCLINIC_VGPU_MACHINE_H
+#define CUCLINIC_VGPU_MACHINE_H
+
+#include "vgpu/observer.h"
+
+#include <setjmp.h>
+
+enum { MAX_WARPS = 32, BARRIER_COUNT = 16, MAX_WORKERS = 64, REGION_CACHE_SIZE = 64 };
+
+/** What a group of lanes is doing. */
+enum group_state {
+    GROUP_READY,
+    GROUP_YIELDED, /**< it has had its turn in this round */
+    GROUP_AT_BARRIER,
+    GROUP_AT_COLLECTIVE,
+};
+
+/** Lanes at one instruction. */
+struct group {
+    uint32_t pc, lanes;
+    uint32_t depth; /**< of calls */
+    uint16_t state; /**< enum group_state */
+    uint16_t barrier;
+};
+
+/** The unknown bits of one register. */
+struct unknown {
+    uint64_t bits[WARP_SIZE];
+    struct origin origins[WARP_SIZE];
+};
+
+/** A call that has not returned. */
+struct call_record {
+    uint32_t pc, callee;
+    uint32_t top, saved_count; /**< as they were before the call */
+};
+
+/** One thread's calls. A function's registers are saved only when it is entered a second time. */
+struct calls {
+    struct call_record *records;
+    uint64_t *saved;
+    uint32_t depth, saved_count, record_capacity, saved_capacity;
+    uint32_t top; /**< the bytes of its stack that are in use */
+};
+
+/** Some lanes, and an instruction that they ran. */
+struct trace {
+    uint32_t lanes;
+    struct actor who;
+    uint32_t outer_pc; /**< within the kernel itself: the call, if it was in a function */
+};
+
+/** Up to 32 threads. */
+struct warp {
+    unsigned char *file; /**< its registers */
+    const struct kernel_code *code;
+    struct block *block;
+    uint32_t index;
+    uint32_t live;   /**< lanes that exist and have not ended */
+    uint32_t active; /**< the group that is running */
+    uint32_t depth;
+    uint32_t unknown_count; /**< registers that hold unknown bits */
+    bool polled, changed;   /**< since the last loop turn: it looked for a signal; it wrote */
+    uint32_t group_count;
+    struct group groups[WARP_SIZE];
+
+    uint32_t *unknown_lanes;   /**< by place / SLOT_BYTES */
+    struct unknown **unknowns; /**< likewise; made when needed */
+
+    unsigned char *stack; /**< `stack_stride` bytes for each lane */
+    uint32_t stack_stride;
+    unsigned char *stack_unknown; /**< unknown bits, laid out alike; NULL if there are none */
+    struct origin *stack_origins; /**< one for each 4 bytes */
+    struct calls calls[WARP_SIZE];
+
+    struct trace last_store, left_after_store;
+    uint32_t arrived[BARRIER_COUNT];
+    struct actor poller; /**< what it last polled, and where */
+    uint64_t polled_address, polled_round;
+    uint64_t clock_reads;
+
+    uint64_t run_number; /**< of the launch that its fixed values are for */
+    uint32_t file_capacity;
+    struct warp *next_spare;
+};
+
+/** One of a block's barriers. */
+struct barrier {
+    uint32_t threads, warps; /**< that have arrived: single threads, and whole warps */
+    uint32_t count;          /**< of threads that it waits for; 0 for all */
+    uint32_t votes;
+    const struct instruction *instruction;
+    struct trace first;
+};
+
+/** A block of threads. */
+struct block {
+    struct run *run;
+    struct worker *worker;
+    void *notes; /**< the observer's; kept when the structure is used for another block */
+    uint64_t number;
+    uint32_t index[3];
+    uint32_t warp_count, live_threads;
+    uint32_t unstarted; /**< a bit for each warp */
+    struct warp *warps[MAX_WARPS];
+    struct region *shared; /**< one for each of the code's shared arrays */
+    unsigned char *shared_storage;
+    size_t shared_bytes;
+
+    uint32_t busy_barriers;
+    struct barrier barriers[BARRIER_COUNT];
+    struct trace left_after_store; /**< since the last barrier */
+    bool has_halted_lanes;
+
+    bool changed, polled; /**< in this round */
+    bool is_stuck;
+    uint64_t round, idle_rounds, idle_state, changes_seen;
+
+    uint64_t run_number;
+    uint32_t shared_capacity;
+    struct block *next;
+};
+
+/** A thread of the host that runs blocks. */
+struct worker {
+    _Alignas(64) struct run *run;
+    unsigned number;
+    uint64_t executed, reported;
+    uint64_t clock;   /**< time that passed other than by executing */
+    uint64_t changes; /**< rounds in which something changed */
+    struct region *regions[REGION_CACHE_SIZE];
+    uint32_t excused[2]; /**< the last skip that was no fault: what was skipped, and for what */
+    struct block *blocks, *spare_blocks;
+    struct warp *spare_warps;
+    union lanes thread_index[MAX_WARPS][3];
+    uint32_t indexed_block[3]; /**< the shape that `thread_index` is for */
+    jmp_buf escape;
+};
+
+/** The register at a place in the file. */
+INLINE union lanes *lanes_at(const struct warp *warp, uint32_t at) {
+    return (union lanes *)(warp->file + at);
+}
+
+/** The bytes in each lane of the register at a place. */
+INLINE unsigned width_at(const struct warp *warp, uint32_t at) {
+    return warp->code->widths[at / SLOT_BYTES];
+}
+
+/** One lane of a register of any width. */
+INLINE uint64_t get_lane(const union lanes *from, unsigned width, unsigned lane) {
+    return width == 4 ? from->u32[lane] : width == 8 ? from->u64[lane] : from->mask >> lane & 1;
+}
+
+/** Sets one lane of a register of any width. */
+INLINE void set_lane(union lanes *to, unsigned width, unsigned lane, uint64_t value) {
+    if (width == 4)
+        to->u32[lane] = value;
+    else if (width == 8)
+        to->u64[lane] = value;
+    else
+        to->mask = (to->mask & ~(1U << lane)) | (uint32_t)(value & 1) << lane;
+}
+
+/** One lane of the register at a place. */
+INLINE uint64_t read_lane(const struct warp *warp, uint32_t at, unsigned lane) {
+    return get_lane(lanes_at(warp, at), width_at(warp, at), lane);
+}
+
+/** Sets one lane of the register at a place. */
+INLINE void write_lane(struct warp *warp, uint32_t at, unsigned lane, uint64_t value) {
+    set_lane(lanes_at(warp, at), width_at(warp, at), lane, value);
+}
+
+/** The number of @p instruction. */
+INLINE uint32_t pc_of(const struct warp *warp, const struct instruction *instruction) {
+    return instruction - warp->code->instructions;
+}
+
+/** The low @p bytes of @p value, extended with its sign if @p is_signed. */
+INLINE uint64_t extend(uint64_t value, unsigned bytes, bool is_signed) {
+    unsigned spare = 64 - 8 * bytes;
+    return is_signed ? (uint64_t)((int64_t)(value << spare) >> spare) : value << spare >> spare;
+}
+
+/** @name pool.c
+ *  @{ */
+
+/** Has @p helpers other threads call @p work, each with its number from 1 on. */
+void start_helpers(unsigned helpers, void (*work)(unsigned number, void *context), void *context);
+
+/** Waits for what start_helpers() started. */
+void finish_helpers(void);
+
+/** @}
+ *  @name grid.c
+ *  @{ */
+
+/** Does the bookkeeping between rounds, and gives up @p block if it is no longer wanted. */
+void end_round(struct block *block);
+
+/** The device's time, in cycles of one nanosecond, as @p warp sees it. */
+uint64_t read_clock(struct warp *warp);
+
+/** @}
+ *  @name block.c
+ *  @{ */
+
+/** Prepares block @p number. */
+struct block *start_block(struct worker *worker, uint64_t number);
+
+/** Runs @p block until it ends, and returns true, or until it seems to wait for another block. */
+bool run_block(struct block *block, bool others_are_waiting);
+
+/** Keeps @p block and its warps for later use. */
+void recycle_block(struct block *block);
+
+/** Reports that @p block is stuck in a loop. */
+_Noreturn void report_endless_loop(struct block *block);
+
+/** Tells the observer of @p fault, by @p lane at @p instruction, and gives up the block. */
+_Noreturn void raise_fault(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                           struct fault fault);
+
+/** @}
+ *  @name start.c
+ *  @{ */
+
+/** Prepares warp @p index of @p block. */
+struct warp *start_warp(struct block *block, uint32_t index);
+
+/** Keeps @p warp for later use. */
+void recycle_warp(struct warp *warp);
+
+/** @}
+ *  @name warp.c
+ *  @{ */
+
+/** Runs @p warp until each of its lanes has ended, waits, or has had its turn. */
+void run_warp(struct warp *warp);
+
+/** Sets @p group aside until it is its turn. */
+void park(struct warp *warp, struct group group);
+
+/** Ends @p lanes, which are running. */
+void end_lanes(struct warp *warp, uint32_t lanes);
+
+/** Runs an instruction that only computes, leaving all but @p lanes of its results alone. */
+void compute_masked(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
+
+/** @}
+ *  @name access.c, packing.c, atomic.c and stack.c
+ *  @{ */
+
+/** Runs a load, a store or an atomic. */
+void access_memory(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
+
+/** The shared or global region that the generic @p address is in or near, or NULL. */
+struct region *find_region(const struct block *block, uint64_t address);
+
+/** Reads one byte for a function of the device's library. */
+unsigned char read_byte(struct warp *warp, const struct instruction *call, unsigned lane,
+                        uint64_t address);
+
+/** Puts what a load fetched, `bytes` for each of 32 lanes, in its results. */
+void deliver(struct warp *warp, const struct access *access, const unsigned char *data);
+
+/** Sets the data of a store, and what is unknown of it. It may use @p buffer. */
+void collect(const struct warp *warp, struct access *access, unsigned char *buffer);
+
+/** Whether what each lane of @p access moves is exactly its lane of the register at a place. */
+INLINE bool fills_register(const struct warp *warp, const struct instruction *access, uint32_t at) {
+    return access->result_count + access->operand_count == 2 && access->bytes == width_at(warp, at);
+}
+
+/** What an atomic or a reduction makes of @p old, given its operands @p b and @p c. */
+uint64_t combine(const struct ptx_instruction *ptx, uint64_t old, uint64_t b, uint64_t c);
+
+/** Performs an atomic on the memory at @p storage plus each lane's offset. */
+void perform_atomic(struct warp *warp, struct access *access, unsigned char *storage);
+
+/** Performs @p access, whose offsets are addresses in each lane's own stack. */
+void access_stack(struct warp *warp, struct access *access);
+
+/** Makes a frame for @p function on the stack of @p lane, and returns its offset. */
+uint32_t push_frame(struct warp *warp, const struct instruction *cause, unsigned lane,
+                    const struct function *function);
+
+/** Copies @p bytes, and what is unknown of them, within the stack of @p lane. */
+void copy_in_stack(struct warp *warp, unsigned lane, uint32_t to, uint32_t from, uint32_t bytes);
+
+/** Up to 8 bytes from the stack of @p lane, or 0 if they are not in it. If any is unknown, the lane
+ *  is halted for that @p use. */
+uint64_t use_from_stack(struct warp *warp, const struct instruction *call, unsigned lane,
+                        uint64_t address, unsigned bytes, enum value_use use);
+
+/** Writes up to 8 known bytes at @p offset of the stack of @p lane. */
+void put_in_stack(struct warp *warp, unsigned lane, uint32_t offset, unsigned bytes,
+                  uint64_t value);
+
+/** @}
+ *  @name calls.c and builtins.c
+ *  @{ */
+
+/** Has @p lanes enter the function that @p call names, and parks them there. */
+void call_function(struct warp *warp, const struct instruction *call, uint32_t lanes);
+
+/** Has @p lanes return, and parks each after its call. */
+void return_from_function(struct warp *warp, uint32_t lanes);
+
+/** Runs printf, malloc, free or a failed assert. */
+void call_builtin(struct warp *warp, const struct instruction *call, uint32_t lanes);
+
+/** The offset in its stack of the frame that @p lane has for function @p function. */
+uint32_t frame_offset(const struct warp *warp, uint32_t function, unsigned lane);
+
+/** Notes that @p lanes run @p instruction. */
+struct trace trace_of(const struct warp *warp, const struct instruction *instruction,
+                      uint32_t lanes);
+
+/** @}
+ *  @name barrier.c and collective.c
+ *  @{ */
+
+/** Has @p lanes arrive at a barrier, and parks them. */
+void arrive_at_barrier(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
+
+/** Opens the barriers that waited only for threads that have since ended. */
+void recheck_barriers(struct block *block);
+
+/** Has @p lanes arrive at a warp operation. Returns those that must wait there for others. */
+uint32_t arrive_at_collective(struct warp *warp, const struct instruction *instruction,
+                              uint32_t lanes);
+
+/** Performs the warp operations for which all lanes have now arrived or ended. */
+void recheck_collectives(struct warp *warp);
+
+/** Raises a fault of @p kind if the lanes of @p left went past the place where @p waiting waits. */
+void check_skip(struct block *block, enum fault_kind kind, const struct trace *waiting,
+                const struct trace *left, uint32_t mask);
+
+/** Reports why no thread of @p block can run. */
+_Noreturn void report_standstill(struct block *block);
+
+/** @}
+ *  @name unknown.c
+ *  @{ */
+
+/** The lanes of the register at a place that hold unknown bits. */
+INLINE uint32_t unknown_lanes_at(const struct warp *warp, uint32_t at) {
+    return warp->unknown_count ? warp->unknown_lanes[at / SLOT_BYTES] : 0;
+}
+
+/** The unknown bits of a register for which unknown_lanes_at() is not 0. */
+INLINE const struct unknown *unknown_at(const struct warp *warp, uint32_t at) {
+    return warp->unknowns[at / SLOT_BYTES];
+}
+
+/** Marks @p lanes of the register at a place as known. */
+void set_known(struct warp *warp, uint32_t at, uint32_t lanes);
+
+/** Marks @p bits of one lane as its unknown ones. */
+void set_unknown(struct warp *warp, uint32_t at, unsigned lane, uint64_t bits,
+                 struct origin origin);
+
+/** Runs an instruction that only computes, while some register holds unknown bits. */
+void compute_with_unknowns(struct warp *warp, const struct instruction *instruction,
+                           uint32_t lanes);
+
+/** Tells the observer that @p lane uses an unknown value, and halts it. */
+void use_unknown(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                 enum value_use use, const struct origin *origin);
+
+/** Halts those of @p lanes in which the register at a place is unknown, and returns the rest. */
+uint32_t use_register(struct warp *warp, const struct instruction *instruction, uint32_t at,
+                      uint32_t lanes, enum value_use use);
+
+/** Ends @p lanes, which are running, because there is no telling what they would do next. */
+void halt_lanes(struct warp *warp, uint32_t lanes);
+
+/** @} */
+
+#endif

@@ -1,0 +1,100 @@
+// Between registers and the bytes of an access: vectors, narrow types, and their unknown bits.
+#include "vgpu/machine.h"
+
+#include <string.h>
+
+// `bytes` and `width` are constants where these two are inlined.
+INLINE void unpack(union lanes *to, unsigned width, const unsigned char *data, unsigned stride,
+                   unsigned bytes, bool is_signed, uint32_t lanes) {
+    FOR_EACH_LANE(lane, lanes) {
+        uint64_t value = 0;
+        memcpy(&value, data + lane * stride, bytes);
+        set_lane(to, width, lane, bytes < width ? extend(value, bytes, is_signed) : value);
+    }
+}
+
+INLINE void pack(unsigned char *data, unsigned stride, unsigned bytes, const union lanes *from,
+                 unsigned width) {
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+        memcpy(data + lane * stride, (const char *)from + lane * width, bytes);
+}
+
+static uint64_t bits_of_bytes(uint32_t byte_flags, unsigned bytes) {
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < bytes; i++)
+        bits |= byte_flags >> i & 1 ? UINT64_C(0xff) << 8 * i : 0;
+    return bits;
+}
+
+// A byte with some known bits holds a bit field, and counts as known unless it was computed.
+static uint32_t bytes_of_bits(uint64_t bits, unsigned bytes, bool any_bit_counts) {
+    uint32_t flags = 0;
+    for (unsigned i = 0; i < bytes; i++) {
+        uint8_t byte = bits >> 8 * i;
+        flags |= (uint32_t)(any_bit_counts ? byte != 0 : byte == 0xff) << i;
+    }
+    return flags;
+}
+
+void deliver(struct warp *warp, const struct access *access, const unsigned char *data) {
+    const struct instruction *instruction = access->instruction;
+    unsigned stride = access->bytes, bytes = stride / instruction->result_count;
+    bool is_signed = ptx_type_is_signed(instruction->ptx->types[0]);
+    for (unsigned i = 0; i < instruction->result_count; i++, data += bytes) {
+        uint32_t at = instruction->results[i], width = width_at(warp, at);
+        union lanes *to = lanes_at(warp, at);
+        if (bytes == 4 && width == 4)
+            unpack(to, 4, data, stride, 4, false, access->lanes);
+        else if (bytes == 8)
+            unpack(to, 8, data, stride, 8, false, access->lanes);
+        else if (bytes == 1)
+            unpack(to, width, data, stride, 1, is_signed, access->lanes);
+        else if (bytes == 2)
+            unpack(to, width, data, stride, 2, is_signed, access->lanes);
+        else
+            unpack(to, 8, data, stride, 4, is_signed, access->lanes);
+
+        set_known(warp, at, access->lanes);
+        FOR_EACH_LANE(lane, access->unknown_lanes) {
+            uint64_t bits = bits_of_bytes(access->unknown_bytes[lane] >> i * bytes, bytes);
+            set_unknown(warp, at, lane, extend(bits, bytes, is_signed), access->origins[lane]);
+        }
+    }
+}
+
+static void collect_unknowns(const struct warp *warp, struct access *access, uint32_t at,
+                             unsigned first_byte, unsigned bytes) {
+    FOR_EACH_LANE(lane, unknown_lanes_at(warp, at) & access->lanes) {
+        struct origin origin = unknown_at(warp, at)->origins[lane];
+        bool is_strict = origin.was_computed_with || warp->block->run->is_dry;
+        uint32_t flags = bytes_of_bits(unknown_at(warp, at)->bits[lane], bytes, is_strict);
+        bool is_first = !(access->unknown_lanes >> lane & 1);
+        if (!flags)
+            continue;
+        if (is_first || origin.was_computed_with)
+            access->origins[lane] = origin;
+        access->unknown_bytes[lane] =
+            (is_first ? 0 : access->unknown_bytes[lane]) | flags << first_byte;
+        access->unknown_lanes |= 1U << lane;
+    }
+}
+
+void collect(const struct warp *warp, struct access *access, unsigned char *buffer) {
+    const struct instruction *instruction = access->instruction;
+    unsigned count = instruction->operand_count - 1;
+    unsigned stride = access->bytes, bytes = stride / count;
+    for (unsigned i = 0; i < count; i++) {
+        uint32_t at = instruction->operands[1 + i], width = width_at(warp, at);
+        unsigned char *data = buffer + i * bytes;
+        if (bytes == 4)
+            pack(data, stride, 4, lanes_at(warp, at), width);
+        else if (bytes == 8)
+            pack(data, stride, 8, lanes_at(warp, at), width);
+        else if (bytes == 1)
+            pack(data, stride, 1, lanes_at(warp, at), width);
+        else
+            pack(data, stride, 2, lanes_at(warp, at), width);
+        collect_unknowns(warp, access, at, i * bytes, bytes);
+    }
+    access->data = buffer;
+}

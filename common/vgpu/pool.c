@@ -1,0 +1,88 @@
+// The threads that help with large launches. They are made when first needed, and then sleep
+// between launches.
+#include "vgpu/machine.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+
+static struct {
+    sem_t wake[MAX_WORKERS], done;
+    unsigned made, busy;
+    void (*work)(unsigned number, void *context);
+    void *context;
+} pool;
+
+unsigned worker_count(void) {
+    static unsigned count;
+    if (count == 0) {
+        cpu_set_t cpus;
+        count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : MAX_WORKERS;
+        count = count < MAX_WORKERS ? count : MAX_WORKERS;
+    }
+    return count;
+}
+
+static void wait_for(sem_t *semaphore) {
+    while (sem_wait(semaphore) != 0 && errno == EINTR)
+        continue;
+}
+
+static void *help(void *argument) {
+    unsigned number = (uintptr_t)argument;
+    for (;;) {
+        wait_for(&pool.wake[number]);
+        pool.work(number, pool.context);
+        sem_post(&pool.done);
+    }
+    return NULL;
+}
+
+// A child of fork() has none of the threads.
+static void forget_helpers(void) {
+    pool.made = pool.busy = 0;
+}
+
+static void prepare_for_forks(void) {
+    pthread_atfork(NULL, NULL, forget_helpers);
+}
+
+// Signals for the process must go to the program's own threads.
+static bool make_helper(unsigned number) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_forks);
+    if (number == 1)
+        sem_init(&pool.done, 0, 0);
+    sem_init(&pool.wake[number], 0, 0);
+
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 1 << 20);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_t thread;
+    bool is_made = pthread_create(&thread, &attributes, help, (void *)(uintptr_t)number) == 0;
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return is_made;
+}
+
+void start_helpers(unsigned helpers, void (*work)(unsigned number, void *context), void *context) {
+    while (pool.made < helpers && make_helper(pool.made + 1))
+        pool.made++;
+    pool.work = work;
+    pool.context = context;
+    pool.busy = helpers < pool.made ? helpers : pool.made;
+    for (unsigned number = 1; number <= pool.busy; number++)
+        sem_post(&pool.wake[number]);
+}
+
+void finish_helpers(void) {
+    for (; pool.busy > 0; pool.busy--)
+        wait_for(&pool.done);
+}

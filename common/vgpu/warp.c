@@ -1,0 +1,255 @@
+// The interpreter: chooses a group of a warp's lanes, and runs it an instruction at a time.
+#include "vgpu/machine.h"
+
+// Turns of a loop that a warp may take before the others get theirs.
+enum { TURNS_IN_A_ROUND = 2048 };
+
+void park(struct warp *warp, struct group group) {
+    if (!group.lanes)
+        return;
+    for (uint32_t i = 0; i < warp->group_count; i++) {
+        struct group *other = &warp->groups[i];
+        if (other->pc == group.pc && other->depth == group.depth && other->state == group.state &&
+            other->barrier == group.barrier) {
+            other->lanes |= group.lanes;
+            return;
+        }
+    }
+    warp->groups[warp->group_count++] = group;
+}
+
+static void park_at(struct warp *warp, uint32_t pc, uint32_t lanes, enum group_state state) {
+    park(warp, (struct group){.pc = pc, .lanes = lanes, .depth = warp->depth, .state = state});
+}
+
+void end_lanes(struct warp *warp, uint32_t lanes) {
+    struct block *block = warp->block;
+    warp->live &= ~lanes;
+    warp->active &= ~lanes;
+    block->live_threads -= __builtin_popcount(lanes);
+    block->changed = true;
+    if (lanes & warp->last_store.lanes) {
+        struct trace left = warp->last_store;
+        left.lanes &= lanes;
+        left.who.thread = warp->index * WARP_SIZE + lowest(left.lanes);
+        block->left_after_store = warp->left_after_store = left;
+    }
+}
+
+INLINE void compute_into(const struct warp *warp, const struct instruction *instruction,
+                         const uint32_t *results) {
+    unsigned char *file = warp->file;
+    const uint32_t *operands = instruction->operands;
+    union lanes *to[] = {(void *)(file + results[0]), (void *)(file + results[1])};
+    const union lanes *from[] = {(void *)(file + operands[0]), (void *)(file + operands[1]),
+                                 (void *)(file + operands[2]), (void *)(file + operands[3]),
+                                 (void *)(file + operands[4])};
+    instruction->alu.run(&instruction->alu, to, from);
+}
+
+INLINE void merge(union lanes *restrict to, const union lanes *restrict from, unsigned width,
+                  uint32_t lanes) {
+    if (width == 0) {
+        to->mask = (to->mask & ~lanes) | (from->mask & lanes);
+    } else if (width == 4) {
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            to->u32[lane] ^= (to->u32[lane] ^ from->u32[lane]) & lane_is_on_32(lanes, lane);
+    } else {
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            to->u64[lane] ^= (to->u64[lane] ^ from->u64[lane]) & lane_is_on_64(lanes, lane);
+    }
+}
+
+VECTORISED void compute_masked(struct warp *warp, const struct instruction *instruction,
+                               uint32_t lanes) {
+    const uint32_t *scratch = warp->code->scratch;
+    compute_into(warp, instruction, scratch);
+    for (int i = 0; i < instruction->result_count; i++) {
+        uint32_t at = instruction->results[i];
+        merge(lanes_at(warp, at), lanes_at(warp, scratch[i]), width_at(warp, at), lanes);
+    }
+}
+
+static void set_result(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                       uint64_t value) {
+    FOR_EACH_LANE(lane, lanes)
+    write_lane(warp, instruction->results[0], lane, value);
+    set_known(warp, instruction->results[0], lanes);
+}
+
+// The instructions, other than computing and accesses, after which a group simply goes on.
+static void run_simple_step(struct warp *warp, const struct instruction *instruction,
+                            uint32_t lanes) {
+    const struct run *run = warp->block->run;
+    if (instruction->step == STEP_FENCE) {
+        if (!run->is_dry)
+            run->observer->fence(warp, lanes, instruction->ptx->scope);
+    } else if (instruction->step == STEP_SLEEP) {
+        warp->block->worker->clock += read_lane(warp, instruction->operands[0], lowest(lanes));
+        warp->polled = true;
+    } else if (run->is_dry) {
+        halt_lanes(warp, lanes); // a real GPU may answer otherwise
+    } else if (instruction->step == STEP_ACTIVE_MASK) {
+        set_result(warp, instruction, lanes, warp->active);
+    } else {
+        bool is_high =
+            instruction->target == PTX_CLOCK_HI || instruction->target == PTX_GLOBALTIMER_HI;
+        set_result(warp, instruction, lanes, read_clock(warp) >> (is_high ? 32 : 0));
+        warp->block->changed = true;
+    }
+}
+
+// Whether lanes that start another turn of a loop should first let others run.
+static bool must_yield(struct warp *warp, int *turns) {
+    bool waits = warp->polled && !warp->changed;
+    warp->block->changed |= warp->changed;
+    warp->block->polled |= warp->polled;
+    warp->polled = warp->changed = false;
+    return --*turns < 0 || waits;
+}
+
+static void take_switch(struct warp *warp, const struct instruction *instruction, uint32_t lanes) {
+    lanes = use_register(warp, instruction, instruction->operands[0], lanes, USED_TO_BRANCH);
+    FOR_EACH_LANE(lane, lanes) {
+        uint32_t index = read_lane(warp, instruction->operands[0], lane);
+        if (index >= instruction->target_count)
+            raise_fault(warp, instruction, lane, (struct fault){.kind = FAULT_TRAP});
+        uint32_t target = instruction->targets[index];
+        park_at(warp, target, 1U << lane,
+                target <= pc_of(warp, instruction) ? GROUP_YIELDED : GROUP_READY);
+    }
+}
+
+// Runs an instruction that takes `lanes` elsewhere or makes them wait. Returns those that leave.
+static uint32_t run_control_step(struct warp *warp, const struct instruction *instruction,
+                                 uint32_t lanes) {
+    switch (instruction->step) {
+    case STEP_SWITCH:
+        take_switch(warp, instruction, lanes);
+        return lanes;
+    case STEP_CALL:
+        if (instruction->builtin) {
+            call_builtin(warp, instruction, lanes);
+            return 0;
+        }
+        call_function(warp, instruction, lanes);
+        return lanes;
+    case STEP_RETURN:
+        return_from_function(warp, lanes);
+        return lanes;
+    case STEP_EXIT:
+        end_lanes(warp, lanes);
+        return 0;
+    case STEP_BARRIER:
+        arrive_at_barrier(warp, instruction, lanes);
+        return lanes;
+    case STEP_COLLECTIVE:
+        lanes = arrive_at_collective(warp, instruction, lanes);
+        park_at(warp, pc_of(warp, instruction), lanes, GROUP_AT_COLLECTIVE);
+        return lanes;
+    default:
+        raise_fault(warp, instruction, lowest(lanes),
+                    (struct fault){.kind = instruction->step == STEP_TRAP ? FAULT_TRAP
+                                                                          : FAULT_UNSUPPORTED});
+    }
+}
+
+INLINE uint32_t guarded_lanes(struct warp *warp, const struct instruction *instruction) {
+    if (warp->unknown_count)
+        use_register(warp, instruction, instruction->guard, warp->active, USED_TO_BRANCH);
+    uint32_t guard = lanes_at(warp, instruction->guard)->mask;
+    return warp->active & (instruction->guard_negated ? ~guard : guard);
+}
+
+// Runs the active lanes from `at` until they part, wait, or catch up with those at `stop`.
+static void run_group(struct warp *warp, const struct instruction *at,
+                      const struct instruction *stop, int *turns) {
+    const struct instruction *first = warp->code->instructions;
+    uint64_t executed = 0;
+    while (at < stop && warp->active) {
+        const struct instruction *instruction = at++;
+        uint32_t lanes = instruction->guard ? guarded_lanes(warp, instruction) : warp->active;
+        executed++;
+        if (!lanes)
+            continue;
+        if (__builtin_expect(instruction->step == STEP_COMPUTE, 1)) {
+            if (__builtin_expect(warp->unknown_count, 0))
+                compute_with_unknowns(warp, instruction, lanes);
+            else if (lanes == warp->live || instruction->writes_freely)
+                compute_into(warp, instruction, instruction->results);
+            else
+                compute_masked(warp, instruction, lanes);
+        } else if (is_access(instruction)) {
+            access_memory(warp, instruction, lanes);
+        } else if (instruction->step == STEP_BRANCH) {
+            const struct instruction *target = first + instruction->target;
+            bool yields = target < at && must_yield(warp, turns);
+            if (yields || lanes != warp->active) {
+                park_at(warp, instruction->target, lanes, yields ? GROUP_YIELDED : GROUP_READY);
+                warp->active &= ~lanes;
+                break;
+            }
+            at = target;
+        } else if (instruction->step < STEP_BRANCH) {
+            run_simple_step(warp, instruction, lanes);
+        } else {
+            uint32_t leaving = run_control_step(warp, instruction, lanes);
+            warp->active &= ~leaving;
+            if (leaving)
+                break;
+        }
+    }
+    park_at(warp, at - first, warp->active, GROUP_READY);
+    warp->block->worker->executed += executed;
+}
+
+// Lanes inside a call go before those that wait for it to return.
+static bool goes_before(const struct group *a, const struct group *b) {
+    return a->depth != b->depth ? a->depth > b->depth : a->pc < b->pc;
+}
+
+// Makes the next group active and returns its instruction, or false if none is ready.
+static bool choose_group(struct warp *warp, uint32_t *pc, uint32_t *stop) {
+    const struct group *best = NULL;
+    for (uint32_t i = 0; i < warp->group_count; i++)
+        if (warp->groups[i].state == GROUP_READY && (!best || goes_before(&warp->groups[i], best)))
+            best = &warp->groups[i];
+    if (!best)
+        return false;
+    *pc = best->pc;
+    *stop = warp->code->instruction_count;
+    warp->depth = best->depth;
+    warp->active = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < warp->group_count; i++) {
+        struct group group = warp->groups[i];
+        bool is_level = group.state == GROUP_READY && group.depth == warp->depth;
+        if (is_level && group.pc == *pc) {
+            warp->active |= group.lanes;
+            continue;
+        }
+        warp->groups[kept++] = group;
+        if (is_level && group.pc < *stop)
+            *stop = group.pc;
+    }
+    warp->group_count = kept;
+    return true;
+}
+
+void run_warp(struct warp *warp) {
+    struct block *block = warp->block;
+    const struct instruction *first = warp->code->instructions;
+    for (uint32_t i = 0; i < warp->group_count; i++)
+        if (warp->groups[i].state == GROUP_YIELDED)
+            warp->groups[i].state = GROUP_READY;
+
+    int turns = TURNS_IN_A_ROUND;
+    for (uint32_t pc, stop; choose_group(warp, &pc, &stop);) {
+        run_group(warp, first + pc, first + stop, &turns);
+        if (warp->group_count)
+            recheck_collectives(warp);
+    }
+    block->changed |= warp->changed;
+    if (block->busy_barriers)
+        recheck_barriers(block);
+}
