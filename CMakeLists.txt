@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cuclinic VERSION 0.1.0 DESCRIPTION "Learn why a CUDA program is wrong" LANGUAGES C)
+project(cuclinic VERSION 0.1.0 DESCRIPTION "Learn why a CUDA program is wrong" LANGUAGES C ASM)
 
 option(CUCLINIC_WERROR "Treat compiler warnings as errors" OFF)
 option(CUCLINIC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -7,6 +7,7 @@
 #include "report/place.h"
 
 #include <stddef.h>
+#include <sys/queue.h>
 
 /** Where memory lives, and so who may follow a pointer to it. */
 enum memory_kind {
@@ -25,15 +26,24 @@ struct allocation {
     uintptr_t start, end;
     enum memory_kind kind;
     enum lifetime lifetime;
-    size_t pitch, row_bytes;         /**< 0 unless it is pitched */
-    const char *symbol;              /**< the mangled name if it is a variable, else NULL */
-    uintptr_t slot;                  /**< where the program had the pointer stored */
-    const struct site *made;         /**< NULL for a variable */
-    const struct site *ended;        /**< the free or the reset */
-    const struct site *unread_since; /**< the launch that first wrote it, until it is read */
-    bool was_read;
-    struct track *tracks; /**< the unfinished work that uses it; see flight.h */
+    int device;
+    size_t pitch, width;      /**< as cudaMallocPitch gave and was given them; else 0 */
+    size_t row_bytes;         /**< `width`, or `pitch` once the program has filled the padding */
+    const char *symbol;       /**< the mangled name if it is a variable, else NULL */
+    uintptr_t slot;           /**< where the program had the pointer stored */
+    const struct site *made;  /**< NULL for a variable */
+    const struct site *ended; /**< the free or the reset */
+    const struct site *kernel_wrote; /**< the first launch that wrote it */
+    bool was_read, was_written;      /**< or may have been */
+    struct track *tracks;            /**< the unfinished work that uses it; see flight.h */
+    TAILQ_ENTRY(allocation) among_ended;
 };
+
+/** How many ended allocations the table remembers. */
+enum { ENDED_ALLOCATIONS_KEPT = 1 << 16 };
+
+/** Whether the host may follow a pointer into @p allocation. */
+bool host_can_use(const struct allocation *allocation);
 
 /** Adds a copy of @p allocation, forgetting any older ones that lay at its addresses. */
 struct allocation *allocation_add(struct allocation allocation);
@@ -41,10 +51,13 @@ struct allocation *allocation_add(struct allocation allocation);
 /** The allocation, live or not, that holds @p address; NULL if none does. */
 struct allocation *allocation_find(uintptr_t address);
 
+/** The live allocation that holds @p address, or NULL. */
+struct allocation *allocation_live_at(uintptr_t address);
+
 /** The first allocation, live or not, that ends after @p address; NULL if none does. */
 struct allocation *allocation_from(uintptr_t address);
 
-/** Marks @p allocation as ended. Only a bounded number of ended ones is remembered. */
+/** Marks @p allocation as ended, so that a later use of it can be explained. */
 void allocation_end(struct allocation *allocation, enum lifetime how, const struct site *site);
 
 /** Forgets @p allocation at once. */

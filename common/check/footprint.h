@@ -4,11 +4,15 @@
 #ifndef CUCLINIC_CHECK_FOOTPRINT_H
 #define CUCLINIC_CHECK_FOOTPRINT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/** How memory is used. Two uses conflict unless both read or both are atomic. */
+/** How memory is used. */
 enum use { USE_READ, USE_WRITE, USE_ATOMIC, USE_COUNT };
+
+/** Two uses of one byte conflict unless both read or both are atomic. */
+bool uses_conflict(enum use one, enum use other);
 
 /** Bytes that were all used in the same way. */
 struct span {

@@ -15,6 +15,7 @@ struct launch {
     size_t dynamic_shared_bytes;
     const unsigned char *arguments; /**< packed as vgpu_kernel_info() says */
     const struct site *site;
+    bool is_alone; /**< the program has no other stream, so nothing can run beside it */
 };
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static char *text_of(const char *format, va_list arguments) {
     char *text;
@@ -18,6 +19,14 @@ struct finding *finding_new(enum code code, struct place place, const char *form
     va_start(arguments, format);
     *finding = (struct finding){code, place, .message = text_of(format, arguments)};
     va_end(arguments);
+    return finding;
+}
+
+struct finding *finding_called_from(struct finding *finding, const struct site *site) {
+    struct place caller = site_caller(site);
+    if (caller.file && finding->place.file && strcmp(caller.file, finding->place.file) == 0 &&
+        caller.line != finding->place.line)
+        finding->called_from = caller;
     return finding;
 }
 

@@ -17,9 +17,10 @@ enum { FINDING_MAX_NOTES = 8 };
 struct finding {
     enum code code;
     struct place place;
-    char *message; /**< the headline: what is wrong */
-    char *detail;  /**< the numbers, shown under the source line */
-    char *help;    /**< how to mend it */
+    struct place called_from; /**< shown as the last note */
+    char *message;            /**< the headline: what is wrong */
+    char *detail;             /**< the numbers, shown under the source line */
+    char *help;               /**< how to mend it */
     int note_count;
     struct {
         struct place place;
@@ -30,6 +31,10 @@ struct finding {
 /** Starts a finding at @p place with its headline. */
 struct finding *finding_new(enum code code, struct place place, const char *format, ...)
     PRINTF_LIKE(3);
+
+/** Also shows the line that called the function at @p site, if it is in the same file: a mistake
+ *  that shows in a helper is often its caller's. Returns @p finding. */
+struct finding *finding_called_from(struct finding *finding, const struct site *site);
 
 /** Adds a line of numbers under the source line. */
 void finding_detail(struct finding *finding, const char *format, ...) PRINTF_LIKE(2);

@@ -79,12 +79,12 @@ static char *lines_at(uintptr_t address) {
 
 struct resolved {
     const struct site *site;
-    struct place place;
+    struct place place, caller;
     bool through_library;
     struct resolved *next;
 };
 
-static void take_user_line(struct resolved *result, char *lines) {
+static void take_user_lines(struct resolved *result, char *lines) {
     char *rest;
     for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         char *colon = strrchr(line, ':');
@@ -92,11 +92,11 @@ static void take_user_line(struct resolved *result, char *lines) {
             continue;
         *colon = '\0';
         int number = (int)strtol(colon + 1, NULL, 10);
-        if (number > 0 && is_user_file(line)) {
-            result->place = (struct place){strdup(line), number};
-            return;
-        }
-        result->through_library |= strcmp(basename(line), "cuda_runtime.h") != 0;
+        struct place *next = result->place.file ? &result->caller : &result->place;
+        if (number > 0 && !next->file && is_user_file(line))
+            *next = (struct place){strdup(line), number};
+        if (!result->place.file)
+            result->through_library |= strcmp(basename(line), "cuda_runtime.h") != 0;
     }
 }
 
@@ -107,10 +107,10 @@ static const struct resolved *resolve(const struct site *site) {
             return known;
     struct resolved *result = malloc(sizeof *result);
     *result = (struct resolved){.site = site, .next = cache};
-    for (int i = 0; site && i < site->depth && !result->place.file; i++) {
+    for (int i = 0; site && i < site->depth && !result->caller.file; i++) {
         char *lines = lines_at(site->frames[i]);
         if (lines)
-            take_user_line(result, lines);
+            take_user_lines(result, lines);
         free(lines);
     }
     return cache = result;
@@ -118,6 +118,10 @@ static const struct resolved *resolve(const struct site *site) {
 
 struct place site_place(const struct site *site) {
     return resolve(site)->place;
+}
+
+struct place site_caller(const struct site *site) {
+    return resolve(site)->caller;
 }
 
 bool site_is_direct(const struct site *site) {

@@ -29,11 +29,17 @@ const struct site *site_here(void);
 /** The site of the instruction at @p pc, from the handler of the signal that it raised. */
 const struct site *site_of_signal(uintptr_t pc);
 
+/** The site of the one call that returns to @p address. */
+const struct site *site_of_return(uintptr_t address);
+
 /** What stays the same for one line's calls, whoever called the function that they are in. */
 const struct site *site_key(const struct site *site);
 
 /** The innermost line of @p site that is the user's own. Slow: it runs addr2line. */
 struct place site_place(const struct site *site);
+
+/** The user's line that led to that one. Slow. */
+struct place site_caller(const struct site *site);
 
 /** Whether the user wrote the call, and not a library such as Thrust on their behalf. Slow. */
 bool site_is_direct(const struct site *site);

@@ -69,6 +69,10 @@ const struct site *site_of_signal(uintptr_t pc) {
     return keep(&site);
 }
 
+const struct site *site_of_return(uintptr_t address) {
+    return keep(&(struct site){1, {address}});
+}
+
 const struct site *site_key(const struct site *site) {
     // Two frames, since the first may be a C++ overload in cuda_runtime.h that many lines share.
     struct site key = {site->depth < 2 ? site->depth : 2, {site->frames[0], site->frames[1]}};

@@ -56,7 +56,9 @@ static void close_with(FILE *out, const char *outcome) {
     fclose(out);
 }
 
-static void show(FILE *out, const struct finding *finding, const char *severity) {
+static void show(FILE *out, struct finding *finding, const char *severity) {
+    if (finding->called_from.file)
+        finding_note(finding, finding->called_from, "called from here");
     render_text(out, finding, severity, isatty(STDERR_FILENO) && !getenv("NO_COLOR"));
     fputc('\n', out);
     if (!report_path)

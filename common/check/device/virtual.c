@@ -1,0 +1,292 @@
+// The virtual GPU as a device. It does each piece of work at once, which is one of the orders that
+// CUDA allows; whether another order would differ is for the checks to say.
+#include "check/device/device.h"
+
+#include "check/activity.h"
+#include "check/host/guard.h"
+#include "check/kernel/kernel.h"
+#include "check/launches.h"
+#include "check/order/races.h"
+#include "vgpu/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { PITCH_ALIGNMENT = 512, STREAM_HANDLE_STEP = 16 };
+
+struct CUevent_st {
+    struct timespec time;
+};
+
+static _Thread_local cudaError_t latest_error;
+
+cudaError_t virtual_result(cudaError_t result) {
+    if (result != cudaSuccess)
+        latest_error = result;
+    return result;
+}
+
+static cudaError_t last_error(bool clear) {
+    cudaError_t result = latest_error;
+    if (clear)
+        latest_error = cudaSuccess;
+    return result;
+}
+
+static int current(void) {
+    return 0;
+}
+
+// Memory that only the virtual GPU knows: what malloc() gave a kernel, and its own variables.
+static bool owns(uintptr_t address) {
+    void *storage = vgpu_storage(address);
+    return storage && storage != (void *)address;
+}
+
+static bool reaches_pageable_memory(void) {
+    return false;
+}
+
+static uintptr_t variable_address(struct variable *variable) {
+    uintptr_t address = vgpu_variable_address(variable->module->program, variable->symbol);
+    if (variable->is_managed)
+        *(uintptr_t *)variable->start = address;
+    return address;
+}
+
+static cudaError_t pin(const struct request *request) {
+    uintptr_t start = (uintptr_t)request->address;
+    if (!request->width)
+        return cudaErrorInvalidValue;
+    for (const struct allocation *next = allocation_from(start);
+         next && next->start < start + request->width; next = allocation_from(next->end))
+        if (next->lifetime == ALLOCATION_LIVE)
+            return next->kind == MEMORY_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
+                                                   : cudaErrorInvalidValue;
+    vgpu_map_host(request->address, request->width);
+    return cudaSuccess;
+}
+
+static cudaError_t allocate(struct request *request) {
+    if (request->kind == MEMORY_REGISTERED)
+        return virtual_result(pin(request));
+    size_t row = request->width, bytes;
+    request->address = NULL;
+    if (request->is_pitched && row <= vgpu_memory_total())
+        row = request->pitch = (row + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+    if (__builtin_mul_overflow(row, request->rows, &bytes))
+        return virtual_result(cudaErrorMemoryAllocation);
+    if (bytes)
+        request->address = (void *)vgpu_allocate(
+            bytes, request->kind == MEMORY_DEVICE ? VGPU_DEVICE_ONLY : VGPU_HOST_VISIBLE);
+    return virtual_result(bytes && !request->address ? cudaErrorMemoryAllocation : cudaSuccess);
+}
+
+static cudaError_t release(enum release how, void *address, cudaStream_t stream) {
+    (void)stream;
+    kernel_flush_output();
+    if (how == RELEASE_REGISTRATION && !vgpu_storage((uintptr_t)address))
+        return virtual_result(cudaErrorHostMemoryNotRegistered);
+    if (how == RELEASE_REGISTRATION)
+        vgpu_unmap_host(address);
+    else if (owns((uintptr_t)address) && !allocation_find((uintptr_t)address))
+        return virtual_result(cudaErrorInvalidValue); // a kernel's malloc() is a kernel's to free
+    else if (address)
+        vgpu_release((uintptr_t)address);
+    return cudaSuccess;
+}
+
+static void transfer_row(const struct transfer *job, uintptr_t to, uintptr_t from) {
+    bool to_device = owns(to), from_device = !job->is_fill && owns(from);
+    void *target = to_device ? vgpu_storage(to) : (void *)to;
+    if (job->is_fill)
+        memset(target, job->value, job->width);
+    else
+        memmove(target, from_device ? vgpu_storage(from) : (void *)from, job->width);
+    if (to_device && from_device)
+        kernel_memory_copied(to, from, job->width);
+    else if (to_device)
+        kernel_memory_written(to, job->width);
+    if (to_device && !from_device && !job->is_fill)
+        activity_hand_over(target, job->width);
+}
+
+static cudaError_t transfer(const struct transfer *job) {
+    if (job->host_waits)
+        kernel_flush_output();
+    for (size_t z = 0; z < job->depth; z++)
+        for (size_t y = 0; y < job->height; y++)
+            transfer_row(job, job->to.address + z * job->to.slice_pitch + y * job->to.pitch,
+                         job->from.address + z * job->from.slice_pitch + y * job->from.pitch);
+    return cudaSuccess;
+}
+
+static void count_use(const struct footprint *footprint, const struct site *site) {
+    for (size_t i = 0; i < footprint->count; i++) {
+        struct span span = footprint->spans[i];
+        struct allocation *allocation = allocation_live_at(span.start);
+        activity_add(span.use == USE_READ ? ACTIVITY_KERNEL_BYTES_READ
+                                          : ACTIVITY_KERNEL_BYTES_WRITTEN,
+                     span.end - span.start);
+        if (!allocation)
+            continue;
+        allocation->was_read |= span.use != USE_WRITE;
+        allocation->was_written |= span.use != USE_READ;
+        if (span.use == USE_WRITE && !allocation->kernel_wrote)
+            allocation->kernel_wrote = site;
+    }
+}
+
+// An idle device runs nothing, but keeps what the kernel could have read from the host.
+static void hand_over_arguments(const struct launch *launch) {
+    size_t bytes = vgpu_kernel_info(launch->kernel)->argument_bytes;
+    activity_hand_over(launch->arguments, bytes);
+    for (size_t offset = 0; offset + sizeof(uintptr_t) <= bytes; offset += sizeof(uintptr_t)) {
+        uintptr_t address;
+        memcpy(&address, launch->arguments + offset, sizeof address);
+        const struct allocation *allocation = allocation_live_at(address);
+        if (allocation && host_can_use(allocation))
+            activity_hand_over((void *)allocation->start, allocation->end - allocation->start);
+    }
+}
+
+static cudaError_t check_fit(const struct launch_request *request, const struct kernel *kernel,
+                             const struct launch *launch) {
+    if (!kernel)
+        report_no_verdict(site_place(launch->site),
+                          "the program has no PTX for this kernel; build it with cuclinic nvcc");
+    for (unsigned i = 0; i < request->config.numAttrs; i++) {
+        const cudaLaunchAttribute *attribute = &request->config.attrs[i];
+        if ((attribute->id == cudaLaunchAttributeCooperative && attribute->val.cooperative) ||
+            attribute->id == cudaLaunchAttributeClusterDimension)
+            report_no_verdict(site_place(launch->site),
+                              "the virtual GPU does not have cooperative or cluster launches");
+    }
+    size_t fixed = vgpu_kernel_info(launch->kernel)->shared_bytes;
+    size_t dynamic = launch->dynamic_shared_bytes;
+    if (dynamic > kernel->shared_allowance &&
+        (dynamic > DEFAULT_SHARED_BYTES || fixed + dynamic > DEFAULT_SHARED_BYTES))
+        return cudaErrorInvalidValue;
+    if (fixed + dynamic > VIRTUAL_MAX_SHARED_BYTES)
+        report_no_verdict(site_place(launch->site),
+                          "the virtual GPU has %d bytes of shared memory a block, not %zu",
+                          VIRTUAL_MAX_SHARED_BYTES, fixed + dynamic);
+    return cudaSuccess;
+}
+
+static cudaError_t launch(const struct launch_request *request, struct kernel *kernel,
+                          const struct launch *launch, const struct work *work) {
+    cudaError_t result = check_fit(request, kernel, launch);
+    if (result != cudaSuccess)
+        return virtual_result(result);
+    struct footprint footprint = {0};
+    guard_lift((struct range){0, UINTPTR_MAX - PAGE_BYTES});
+    if (activity_is_idle())
+        hand_over_arguments(launch);
+    else
+        activity_add(ACTIVITY_WARP_INSTRUCTIONS, kernel_run(launch, &footprint));
+    count_use(&footprint, launch->site);
+    races_check(work, &footprint);
+    races_record(work, &footprint);
+    guard_restore();
+    free(footprint.spans);
+    return cudaSuccess;
+}
+
+// A handle is a serial number, never used twice, with the stream's flags in its low bits.
+static cudaError_t create_stream(cudaStream_t *stream, unsigned flags, int priority) {
+    static uintptr_t last_handle = 1 << 24;
+    (void)priority;
+    if (flags > cudaStreamNonBlocking)
+        return virtual_result(cudaErrorInvalidValue);
+    last_handle += STREAM_HANDLE_STEP;
+    *stream = (cudaStream_t)(last_handle | flags);
+    return cudaSuccess;
+}
+
+static cudaError_t destroy_stream(cudaStream_t stream) {
+    bool is_default = (uintptr_t)stream < STREAM_HANDLE_STEP;
+    return virtual_result(is_default ? cudaErrorInvalidResourceHandle : cudaSuccess);
+}
+
+static cudaError_t synchronize(void) {
+    kernel_flush_output();
+    return cudaSuccess;
+}
+
+static cudaError_t synchronize_stream(cudaStream_t stream) {
+    (void)stream;
+    return synchronize();
+}
+
+static cudaError_t wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    (void)stream, (void)event;
+    return virtual_result(flags ? cudaErrorInvalidValue : cudaSuccess);
+}
+
+static cudaError_t launch_host_function(cudaStream_t stream, cudaHostFn_t function, void *data) {
+    (void)stream;
+    kernel_flush_output();
+    layer_unlock();
+    function(data);
+    layer_lock();
+    return cudaSuccess;
+}
+
+static cudaError_t create_event(cudaEvent_t *event, unsigned flags) {
+    if (flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
+        return virtual_result(cudaErrorInvalidValue);
+    *event = calloc(1, sizeof **event);
+    return cudaSuccess;
+}
+
+static cudaError_t destroy_event(cudaEvent_t event) {
+    free(event);
+    return cudaSuccess;
+}
+
+static cudaError_t record_event(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    (void)stream, (void)flags;
+    clock_gettime(CLOCK_MONOTONIC, &event->time);
+    return cudaSuccess;
+}
+
+static cudaError_t synchronize_event(cudaEvent_t event) {
+    (void)event;
+    return synchronize();
+}
+
+static cudaError_t elapsed_time(float *milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+    double elapsed = (double)(stop->time.tv_sec - start->time.tv_sec) * 1e3 +
+                     (double)(stop->time.tv_nsec - start->time.tv_nsec) * 1e-6;
+    *milliseconds = elapsed == 0 && start != stop ? 1e-6F : (float)elapsed; // a coarse clock
+    return cudaSuccess;
+}
+
+const struct device virtual_device = {
+    .is_virtual = true,
+    .current = current,
+    .owns = owns,
+    .reaches_pageable_memory = reaches_pageable_memory,
+    .variable_address = variable_address,
+    .allocate = allocate,
+    .release = release,
+    .transfer = transfer,
+    .launch = launch,
+    .create_stream = create_stream,
+    .destroy_stream = destroy_stream,
+    .synchronize_stream = synchronize_stream,
+    .query_stream = synchronize_stream,
+    .wait_for_event = wait_for_event,
+    .launch_host_function = launch_host_function,
+    .create_event = create_event,
+    .destroy_event = destroy_event,
+    .record_event = record_event,
+    .synchronize_event = synchronize_event,
+    .query_event = synchronize_event,
+    .elapsed_time = elapsed_time,
+    .synchronize = synchronize,
+    .reset = synchronize,
+    .last_error = last_error,
+};

@@ -1,0 +1,32 @@
+/** @file
+ *  The warnings: leaks and slow or doubtful habits. They are counted by line as the program runs,
+ *  and shown once each when it ends.
+ */
+#ifndef CUCLINIC_CHECK_HABITS_H
+#define CUCLINIC_CHECK_HABITS_H
+
+#include "check/allocations.h"
+#include "check/layer.h"
+
+/** Counts a new allocation. @p is_pooled ones are cheap to make again and again. */
+void habit_allocated(const struct allocation *allocation, bool is_pooled);
+
+/** Counts the end of an allocation. */
+void habit_freed(const struct allocation *allocation);
+
+/** Counts a copy of @p bytes between the host and @p allocation, which may be NULL. */
+void habit_copied(const struct call *call, size_t bytes, const struct allocation *allocation);
+
+/** Counts an asynchronous copy to or from pageable memory. */
+void habit_pageable_async(const struct call *call);
+
+/** Counts a copy that works although @p direction calls device memory the host's. */
+void habit_mislabelled(const struct call *call, const char *direction);
+
+/** Says that a kernel may read allocations without the layer knowing which. */
+void habits_note_unseen_reads(void);
+
+/** Shows the warnings. */
+void habits_report(void);
+
+#endif

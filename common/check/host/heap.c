@@ -1,0 +1,155 @@
+// The linker's --wrap sends only the program's own allocations here. free() and realloc() are
+// replaced for every library, because a block that the program made may be freed by any of them,
+// and a record that outlived its block would raise a false alarm. delete calls free().
+#include "check/host/heap.h"
+
+#include "check/layer.h"
+#include "check/lifetimes.h"
+#include "check/ranges.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+static struct range_map blocks, cuda_memory;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local volatile bool is_inside; // the tables themselves call free()
+static bool is_tracking;
+
+static void enter(void) {
+    is_inside = true;
+    pthread_mutex_lock(&lock);
+}
+
+static void leave(void) {
+    pthread_mutex_unlock(&lock);
+    is_inside = false;
+}
+
+void heap_begin(void) {
+    // Under AddressSanitizer its free() comes before ours, and we would never see a block go.
+    Dl_info chosen, ours;
+    is_tracking = dladdr(dlsym(RTLD_DEFAULT, "free"), &chosen) && dladdr(&blocks, &ours) &&
+                  chosen.dli_fbase == ours.dli_fbase;
+    pthread_atfork(enter, leave, leave);
+}
+
+static void replace(struct range_map *map, struct heap_block block) {
+    enter();
+    for (void *old; (old = range_first(map, block.start, block.end));)
+        range_delete(map, old);
+    struct heap_block *copy = malloc(sizeof *copy);
+    if (copy) {
+        *copy = block;
+        range_insert(map, copy);
+    }
+    leave();
+}
+
+static void *track(void *start, size_t bytes, void *caller) {
+    if (start && bytes && is_tracking && !is_inside)
+        replace(&blocks,
+                (struct heap_block){(uintptr_t)start, (uintptr_t)start + bytes, (uintptr_t)caller});
+    return start;
+}
+
+bool heap_find(uintptr_t address, struct heap_block *block) {
+    enter();
+    const struct heap_block *found = range_at(&blocks, address);
+    if (found)
+        *block = *found;
+    leave();
+    return found;
+}
+
+void heap_add_cuda(uintptr_t start, uintptr_t end) {
+    replace(&cuda_memory, (struct heap_block){start, end, 0});
+}
+
+void heap_remove_cuda(uintptr_t start) {
+    enter();
+    void *found = range_at(&cuda_memory, start);
+    if (found)
+        range_delete(&cuda_memory, found);
+    leave();
+}
+
+bool heap_overlaps_cuda(const void *start, size_t bytes) {
+    if (is_inside)
+        return false;
+    enter();
+    bool overlaps = range_first(&cuda_memory, (uintptr_t)start, (uintptr_t)start + bytes);
+    leave();
+    return overlaps;
+}
+
+// Returns whether the block was one of the program's.
+static bool untrack(void *start) {
+    if (!start || is_inside)
+        return false;
+    enter();
+    struct heap_block *block = range_at(&blocks, (uintptr_t)start);
+    bool was_tracked = block;
+    const struct heap_block *cuda =
+        range_first(&cuda_memory, (uintptr_t)start, block ? block->end : (uintptr_t)start + 1);
+    uintptr_t cuda_start = cuda ? cuda->start : 0;
+    if (block)
+        range_delete(&blocks, block);
+    leave();
+    if (cuda_start)
+        check_host_free(cuda_start);
+    return was_tracked;
+}
+
+EXPORT void free(void *start) {
+    static void (*_Atomic original)(void *);
+    static _Thread_local volatile bool is_looking; // dlsym() may itself call free()
+    if (!original && !is_looking) {
+        is_looking = true;
+        original = ORIGINAL(free);
+    }
+    untrack(start);
+    if (original)
+        original(start);
+}
+
+EXPORT void *realloc(void *start, size_t bytes) {
+    bool was_tracked = untrack(start);
+    void *moved = ORIGINAL(realloc)(start, bytes);
+    return was_tracked ? track(moved, bytes, __builtin_return_address(0)) : moved;
+}
+
+EXPORT void *__wrap_realloc(void *start, size_t bytes) {
+    return track(realloc(start, bytes), bytes, __builtin_return_address(0));
+}
+
+EXPORT void *__wrap_malloc(size_t bytes) {
+    return track(malloc(bytes), bytes, __builtin_return_address(0));
+}
+
+EXPORT void *__wrap_calloc(size_t count, size_t size) {
+    return track(calloc(count, size), count * size, __builtin_return_address(0));
+}
+
+EXPORT void *__wrap_aligned_alloc(size_t alignment, size_t bytes) {
+    return track(aligned_alloc(alignment, bytes), bytes, __builtin_return_address(0));
+}
+
+EXPORT int __wrap_posix_memalign(void **start, size_t alignment, size_t bytes) {
+    int error = posix_memalign(start, alignment, bytes);
+    if (!error)
+        track(*start, bytes, __builtin_return_address(0));
+    return error;
+}
+
+// operator new and operator new[]
+void *_Znwm(size_t bytes);
+void *_Znam(size_t bytes);
+
+EXPORT void *__wrap__Znwm(size_t bytes) {
+    return track(_Znwm(bytes), bytes, __builtin_return_address(0));
+}
+
+EXPORT void *__wrap__Znam(size_t bytes) {
+    return track(_Znam(bytes), bytes, __builtin_return_address(0));
+}

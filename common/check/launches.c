@@ -1,0 +1,81 @@
+#include "check/launches.h"
+
+#include "check/describe.h"
+
+static double count_of(const uint32_t sizes[3]) {
+    return (double)sizes[0] * sizes[1] * sizes[2];
+}
+
+static struct finding *refused(const struct call *call, const struct launch *launch,
+                               const char *reason) {
+    const uint32_t *grid = launch->grid, *block = launch->block;
+    struct finding *finding = CALL_FINDING(call, CODE_BAD_LAUNCH, "%s never starts: %s",
+                                           describe_symbol(launch->symbol).text, reason);
+    finding_detail(finding, "a grid of %u x %u x %u blocks, each of %u x %u x %u threads", grid[0],
+                   grid[1], grid[2], block[0], block[1], block[2]);
+    finding_note(finding, (struct place){0},
+                 "a launch returns nothing; only cudaGetLastError() would have told of this");
+    return finding;
+}
+
+void check_launch_shape(const struct call *call, const struct launch *launch) {
+    const uint32_t *grid = launch->grid, *block = launch->block;
+    unsigned bound = vgpu_kernel_info(launch->kernel)->max_threads;
+    struct finding *finding;
+    if (count_of(grid) == 0 || count_of(block) == 0) {
+        finding = refused(call, launch,
+                          count_of(grid) ? "its blocks have no threads" : "its grid has no blocks");
+        finding_help(finding, "integer division rounds down: use (n + threads - 1) / threads, and "
+                              "skip the launch when n is 0");
+    } else if (count_of(block) > MAX_BLOCK_THREADS) {
+        finding = refused(call, launch, "a block can have at most 1024 threads");
+        finding_help(finding, count_of(grid) <= MAX_BLOCK_THREADS && count_of(grid) >= 32
+                                  ? "the two may be swapped: it is <<<blocks, threads per block>>>"
+                                  : "use more blocks, of fewer threads each");
+    } else if (block[2] > MAX_BLOCK_DEPTH) {
+        finding = refused(call, launch, "a block can be at most 64 threads deep in z");
+        finding_help(finding, "put the long dimension in x");
+    } else if (grid[0] > MAX_GRID_WIDTH || grid[1] > MAX_GRID_HEIGHT || grid[2] > MAX_GRID_HEIGHT) {
+        finding =
+            refused(call, launch, "a grid can have 2147483647 blocks in x, and 65535 in y and z");
+        finding_help(finding, "put the long dimension in x, and check that no size is negative");
+    } else if (bound && count_of(block) > bound) {
+        finding = refused(call, launch, "its blocks are larger than its __launch_bounds__");
+        finding_help(finding, "use at most %u threads a block, or raise the bound", bound);
+    } else {
+        return;
+    }
+    report_error(finding);
+}
+
+void check_launch_result(const struct call *call, const struct launch *launch, cudaError_t result) {
+    if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion)
+        report_no_verdict(site_place(call->site), "this GPU cannot run the program as built: %s",
+                          cudaGetErrorString(result));
+    if (result != cudaErrorInvalidValue && result != cudaErrorInvalidConfiguration &&
+        result != cudaErrorLaunchOutOfResources)
+        return;
+    size_t fixed = vgpu_kernel_info(launch->kernel)->shared_bytes;
+    size_t dynamic = launch->dynamic_shared_bytes;
+    bool is_shared = dynamic > DEFAULT_SHARED_BYTES || fixed + dynamic > DEFAULT_SHARED_BYTES;
+    struct finding *finding =
+        refused(call, launch,
+                is_shared ? "it asks for too much shared memory" : cudaGetErrorString(result));
+    if (is_shared)
+        finding_help(finding,
+                     "a block gets %d bytes unless cudaFuncSetAttribute allows more; this "
+                     "one wants %zu static and %zu dynamic",
+                     DEFAULT_SHARED_BYTES, fixed, dynamic);
+    else if (result == cudaErrorLaunchOutOfResources)
+        finding_help(finding, "the block's threads need too many registers: use fewer of them");
+    report_error(finding);
+}
+
+void report_launch_without_configuration(void) {
+    struct call call = call_begin("a launch");
+    struct finding *finding = CALL_FINDING(
+        &call, CODE_BAD_LAUNCH, "this kernel never starts: it is called like a host function");
+    finding_help(finding,
+                 "a kernel needs <<<blocks, threads>>>, also when called through a pointer");
+    report_error(finding);
+}

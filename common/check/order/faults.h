@@ -1,0 +1,16 @@
+/** @file
+ *  Kernels that follow bad pointers on a real GPU, which says only that one of them did.
+ */
+#ifndef CUCLINIC_CHECK_FAULTS_H
+#define CUCLINIC_CHECK_FAULTS_H
+
+#include "check/layer.h"
+#include "check/modules.h"
+
+/** Reports, before it starts, a launch that is certain to follow a host or freed argument. */
+void check_pointer_arguments(struct kernel *kernel, const struct launch *launch);
+
+/** If @p result is a kernel's fault, reports it at the launch that is most likely to blame. */
+void report_if_kernel_faulted(const struct call *call, cudaError_t result);
+
+#endif

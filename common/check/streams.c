@@ -1,0 +1,200 @@
+#include "check/streams.h"
+
+#include "check/device/device.h"
+#include "check/host/outside.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+enum { DESTROYED_KEPT = 4096 };
+
+static void *by_value;
+TAILQ_HEAD(handle_list, handle);
+static struct handle_list living = TAILQ_HEAD_INITIALIZER(living);
+static struct handle_list destroyed = TAILQ_HEAD_INITIALIZER(destroyed);
+static int destroyed_count, streams_created;
+static const struct site *empty_wait;
+
+static int compare(const void *left, const void *right) {
+    const struct handle *a = left, *b = right;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+static struct handle *look_up(const void *value) {
+    struct handle **found = tfind(&(struct handle){.value = value}, &by_value, compare);
+    return found ? *found : NULL;
+}
+
+static void forget(struct handle *handle) {
+    TAILQ_REMOVE(handle->destroyed ? &destroyed : &living, handle, among_its_kind);
+    destroyed_count -= handle->destroyed != NULL;
+    tdelete(handle, &by_value, compare);
+    free(handle->clock.ticks);
+    free(handle);
+}
+
+static struct handle *enter(const struct call *call, const void *value, bool is_event) {
+    struct handle *handle = look_up(value);
+    if (handle)
+        forget(handle);
+    handle = malloc(sizeof *handle);
+    *handle = (struct handle){value, is_event, device->current(), .made = call->site};
+    tsearch(handle, &by_value, compare);
+    TAILQ_INSERT_TAIL(&living, handle, among_its_kind);
+    return handle;
+}
+
+void stream_created(const struct call *call, cudaStream_t stream, unsigned flags) {
+    struct handle *handle = enter(call, stream, false);
+    handle->timeline = order_new_timeline(!(flags & cudaStreamNonBlocking));
+    handle->number = ++streams_created;
+}
+
+void event_created(const struct call *call, cudaEvent_t event, unsigned flags) {
+    enter(call, event, true)->is_untimed = flags & cudaEventDisableTiming;
+}
+
+static _Noreturn void report_handle(const struct call *call, const struct handle *handle,
+                                    bool is_event) {
+    const char *thing = is_event ? "an event" : "a stream";
+    enum code code = is_event ? CODE_BAD_EVENT : CODE_BAD_STREAM;
+    if (!handle || handle->is_event != is_event) {
+        struct finding *finding =
+            CALL_FINDING(call, code, "%s is given %s that was never created", call->name, thing);
+        finding_help(finding, "declaring one is not enough: call %s first",
+                     is_event ? "cudaEventCreate(&event)" : "cudaStreamCreate(&stream)");
+        report_error(finding);
+    }
+    struct finding *finding =
+        CALL_FINDING(call, handle->was_reset ? CODE_USE_AFTER_RESET : code,
+                     "%s is given %s that has been destroyed", call->name, thing);
+    finding_note(finding, site_place(handle->made), "created here");
+    finding_note(finding, site_place(handle->destroyed), "%s here",
+                 handle->was_reset ? "the device was reset" : "destroyed");
+    finding_help(finding, "destroy it once, after its last use");
+    report_error(finding);
+}
+
+static struct handle *find(const struct call *call, const void *value, bool is_event) {
+    struct handle *handle = look_up(value);
+    if (!handle && value && outside_has_run()) {
+        // A library may have made it. Nothing is known of its order, so none is judged.
+        static struct handle unknown;
+        outside_note();
+        unknown.is_event = is_event;
+        unknown.is_recorded = true;
+        return &unknown;
+    }
+    if (!handle || handle->destroyed || handle->is_event != is_event)
+        report_handle(call, handle, is_event);
+    return handle;
+}
+
+static pthread_key_t thread_end;
+static bool has_key;
+
+bool streams_are_unused(void) {
+    return !streams_created && !has_key;
+}
+
+static void retire_threads_stream(void *stream) {
+    layer_lock();
+    order_retire(((struct handle *)stream)->timeline);
+    layer_unlock();
+    free(stream);
+}
+
+static struct handle *threads_stream(void) {
+    if (!has_key)
+        has_key = pthread_key_create(&thread_end, retire_threads_stream) == 0;
+    struct handle *stream = pthread_getspecific(thread_end);
+    if (!stream) {
+        stream = malloc(sizeof *stream);
+        *stream = (struct handle){.timeline = order_new_timeline(true)};
+        pthread_setspecific(thread_end, stream);
+    }
+    return stream;
+}
+
+struct handle *stream_find(const struct call *call, cudaStream_t stream) {
+    static struct handle legacy = {.timeline = LEGACY_TIMELINE};
+    if (!stream || stream == cudaStreamLegacy)
+        return &legacy;
+    return stream == cudaStreamPerThread ? threads_stream() : find(call, stream, false);
+}
+
+struct handle *event_find(const struct call *call, cudaEvent_t event) {
+    return find(call, event, true);
+}
+
+void handle_destroyed(const struct call *call, struct handle *handle) {
+    if (!handle->made)
+        return;
+    if (handle->is_event)
+        event_check_timing(handle);
+    else
+        order_retire(handle->timeline);
+    handle->destroyed = call->site;
+    TAILQ_REMOVE(&living, handle, among_its_kind);
+    TAILQ_INSERT_TAIL(&destroyed, handle, among_its_kind);
+    if (++destroyed_count > DESTROYED_KEPT)
+        forget(TAILQ_FIRST(&destroyed));
+}
+
+void handles_reset(const struct call *call) {
+    int current = device->current();
+    for (struct handle *handle = TAILQ_FIRST(&living), *next; handle; handle = next) {
+        next = TAILQ_NEXT(handle, among_its_kind);
+        handle->was_reset = handle->device == current;
+        if (handle->was_reset)
+            handle_destroyed(call, handle);
+    }
+}
+
+struct work work_begin(const struct call *call, cudaStream_t stream) {
+    struct handle *handle = stream_find(call, stream);
+    handle->was_polled = false;
+    return (struct work){order_enqueue(handle->timeline), call->name, .site = call->site,
+                         .stream_number = handle->number};
+}
+
+void empty_wait_seen(const struct call *call) {
+    empty_wait = call->site;
+}
+
+void note_empty_wait(struct finding *finding) {
+    if (empty_wait)
+        finding_note(finding, site_place(empty_wait),
+                     "this waited for nothing, as its event had not been recorded yet");
+}
+
+void check_can_be_timed(const struct call *call, const struct handle *event, const char *which) {
+    // A graph can record an event without the layer seeing it.
+    if (!event->is_untimed && (event->is_recorded || outside_has_run()))
+        return;
+    struct finding *finding =
+        CALL_FINDING(call, CODE_BAD_EVENT, "the %s event of %s %s", which, call->name,
+                     event->is_untimed ? "keeps no time" : "was never recorded");
+    finding_note(finding, site_place(event->made), "created here");
+    finding_help(finding, event->is_untimed ? "create it without cudaEventDisableTiming"
+                                            : "an event gets its time from cudaEventRecord");
+    report_error(finding);
+}
+
+void event_check_timing(const struct handle *event) {
+    if (!event->timed_early)
+        return;
+    struct finding *finding =
+        finding_new(CODE_MISSING_SYNC, site_place(event->timed_early),
+                    "the time of an event is asked for before anything has waited for it");
+    finding_detail(finding, "while earlier work runs, the call fails and stores no time");
+    finding_help(finding, "call cudaEventSynchronize() on the later event first");
+    report_error(finding);
+}
+
+void events_check_at_exit(void) {
+    for (const struct handle *handle = TAILQ_FIRST(&living); handle;
+         handle = TAILQ_NEXT(handle, among_its_kind))
+        event_check_timing(handle);
+}

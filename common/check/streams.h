@@ -1,0 +1,68 @@
+/** @file
+ *  The program's streams and events, and the checks on their handles.
+ */
+#ifndef CUCLINIC_CHECK_STREAMS_H
+#define CUCLINIC_CHECK_STREAMS_H
+
+#include "check/layer.h"
+#include "check/order/flight.h"
+
+/** A stream or an event. */
+struct handle {
+    const void *value;
+    bool is_event;
+    int device;
+    const struct site *made;
+    const struct site *destroyed; /**< NULL while it lives */
+    bool was_reset;
+    bool was_polled; /**< the virtual GPU has answered "not ready" since its latest work */
+
+    int timeline, number; /**< of a stream */
+
+    bool is_recorded; /**< of an event, like the rest */
+    bool is_untimed;
+    struct clock clock;             /**< what it stands for */
+    const struct site *timed_early; /**< its time was asked for before anything waited for it */
+    TAILQ_ENTRY(handle) among_its_kind;
+};
+
+/** Enters a stream that the program has created. */
+void stream_created(const struct call *call, cudaStream_t stream, unsigned flags);
+
+/** Enters an event that the program has created. */
+void event_created(const struct call *call, cudaEvent_t event, unsigned flags);
+
+/** The record of @p stream. One that is destroyed or was never created is reported. */
+struct handle *stream_find(const struct call *call, cudaStream_t stream);
+
+/** The record of @p event. One that is destroyed or was never created is reported. */
+struct handle *event_find(const struct call *call, cudaEvent_t event);
+
+/** Marks a stream or an event as destroyed by @p call. */
+void handle_destroyed(const struct call *call, struct handle *handle);
+
+/** Marks every stream and event on the current device as destroyed by a reset. */
+void handles_reset(const struct call *call);
+
+/** Whether the program has used no stream but the legacy default one. */
+bool streams_are_unused(void);
+
+/** Puts the work of @p call in @p stream. */
+struct work work_begin(const struct call *call, cudaStream_t stream);
+
+/** Remembers a wait for an event that has not been recorded. It is legal, and waits for nothing. */
+void empty_wait_seen(const struct call *call);
+
+/** Notes the latest such wait, which may be why a race happens. */
+void note_empty_wait(struct finding *finding);
+
+/** Reports an @p event that has no time. @p which is "first" or "second". */
+void check_can_be_timed(const struct call *call, const struct handle *event, const char *which);
+
+/** Reports @p event if its time was asked for too early, and the program never asked again. */
+void event_check_timing(const struct handle *event);
+
+/** Does so for every event. */
+void events_check_at_exit(void);
+
+#endif

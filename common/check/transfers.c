@@ -1,0 +1,302 @@
+#include "check/transfers.h"
+
+#include "check/describe.h"
+#include "check/habits.h"
+#include "check/modules.h"
+#include "report/stack.h"
+
+#include <string.h>
+
+// One end of a transfer, with what its label says of it.
+struct end {
+    const char *role, *verb;
+    const struct side *side;
+    const struct pointer *pointer;
+    bool must_be_device, must_be_host;
+};
+
+static const char *const kind_names[] = {
+    [cudaMemcpyHostToHost] = "cudaMemcpyHostToHost",
+    [cudaMemcpyHostToDevice] = "cudaMemcpyHostToDevice",
+    [cudaMemcpyDeviceToHost] = "cudaMemcpyDeviceToHost",
+    [cudaMemcpyDeviceToDevice] = "cudaMemcpyDeviceToDevice",
+    [cudaMemcpyDefault] = "cudaMemcpyDefault",
+};
+
+size_t transfer_extent(const struct transfer *transfer, const struct side *side) {
+    size_t rows, slices, extent;
+    if (__builtin_mul_overflow(transfer->height - 1, side->pitch, &rows) ||
+        __builtin_mul_overflow(transfer->depth - 1, side->slice_pitch, &slices) ||
+        __builtin_add_overflow(rows, slices, &extent) ||
+        __builtin_add_overflow(extent, transfer->width, &extent))
+        return SIZE_MAX;
+    return extent;
+}
+
+static bool is_on_host(const struct pointer *pointer) {
+    return pointer_is_pageable(pointer) ||
+           (pointer->kind == POINTER_CUDA && host_can_use(pointer->allocation) &&
+            pointer->allocation->kind != MEMORY_MANAGED);
+}
+
+static bool contradicts_label(const struct end *end) {
+    return (end->must_be_device && is_on_host(end->pointer)) ||
+           (end->must_be_host && pointer_is_device_only(end->pointer));
+}
+
+static void check_not_placeholder(const struct call *call, const struct end *end, bool by_default) {
+    const char *symbol = variable_shadowed_at(end->pointer->address);
+    if (!symbol || !(end->must_be_device || by_default))
+        return;
+    struct finding *finding =
+        CALL_FINDING(call, CODE_BAD_SYMBOL, "%s is given the device variable %s as its %s",
+                     call->name, describe_symbol(symbol).text, end->role);
+    finding_help(finding, "in host code its name is only a placeholder: use cudaMemcpyToSymbol or "
+                          "cudaMemcpyFromSymbol, or get its address with cudaGetSymbolAddress");
+    report_error(finding);
+}
+
+static struct finding *direction_finding(const struct call *call, enum cudaMemcpyKind kind,
+                                         const struct end *to, const struct end *from) {
+    struct finding *finding =
+        CALL_FINDING(call, CODE_COPY_DIRECTION, "%s says %s, but its pointers go from %s to %s",
+                     call->name, kind_names[kind], is_on_host(from->pointer) ? "host" : "device",
+                     is_on_host(to->pointer) ? "host" : "device");
+    finding_detail(finding, "the destination is %s; the source is %s",
+                   describe_pointer(to->pointer).text, describe_pointer(from->pointer).text);
+    finding_help(finding, "the destination comes first, as in memcpy; mend the pointers or the "
+                          "direction, whichever is not what you meant");
+    return finding;
+}
+
+static const struct allocation *allocation_stored_at(uintptr_t slot) {
+    for (const struct allocation *next = allocation_from(0); next;
+         next = allocation_from(next->end))
+        if (next->lifetime == ALLOCATION_LIVE && next->slot == slot &&
+            memcmp((void *)slot, &next->start, sizeof slot) == 0)
+            return next;
+    return NULL;
+}
+
+// The pointer already had host memory, so cudaMalloc((void **)pointer, ...) wrote into that.
+static _Noreturn void report_missing_ampersand(const struct call *call, const struct end *end,
+                                               const struct allocation *allocation) {
+    struct finding *finding =
+        finding_new(CODE_MALLOC_SLOT, site_place(allocation->made),
+                    "the allocation is given a pointer's value, not its address");
+    finding_detail(finding, "the result went into %s, and the pointer stayed as it was",
+                   describe_pointer(end->pointer).text);
+    finding_note(finding, site_place(call->site), "%s then takes it for device memory", call->name);
+    finding_help(finding, "write &pointer, and keep separate pointers for the host and the device");
+    report_error(finding);
+}
+
+static void check_device_end(const struct call *call, const struct end *end) {
+    const struct pointer *pointer = end->pointer;
+    if (!end->must_be_device || !pointer_is_pageable(pointer))
+        return;
+    const struct allocation *meant = allocation_stored_at(pointer->address);
+    if (meant && meant->end - meant->start == pointer->end - pointer->address &&
+        meant->end - meant->start > sizeof(void *))
+        report_missing_ampersand(call, end, meant);
+    struct finding *finding =
+        CALL_FINDING(call, CODE_WRONG_SIDE, "the %s of %s must be device memory, but is the host's",
+                     end->role, call->name);
+    finding_detail(finding, "it points to %s", describe_pointer(pointer).text);
+    note_origin(finding, pointer);
+    finding_help(finding, "pass the pointer that cudaMalloc filled in");
+    if (meant) {
+        finding_note(finding, site_place(meant->made), "the device pointer was stored there");
+        finding_help(finding, "pass the device pointer itself, not the address of its variable");
+    }
+    report_error(finding);
+}
+
+// The runtime goes by the pointers and lets this pass. It is an error only if the copy is useless.
+static void check_host_end(const struct call *call, enum cudaMemcpyKind kind, const struct end *to,
+                           const struct end *from) {
+    const struct end *end = to->must_be_host && pointer_is_device_only(to->pointer) ? to : from;
+    if (!end->must_be_host || !pointer_is_device_only(end->pointer))
+        return;
+    bool is_useless =
+        to->pointer->address == from->pointer->address ||
+        (pointer_is_device_only(from->pointer) && !from->pointer->allocation->was_written &&
+         !from->pointer->allocation->symbol);
+    if (!is_useless) {
+        habit_mislabelled(call, kind_names[kind]);
+        return;
+    }
+    struct finding *finding =
+        CALL_FINDING(call, CODE_WRONG_SIDE, "the %s of %s must be host memory, but is the device's",
+                     end->role, call->name);
+    finding_detail(finding, "the direction is %s, and it points to %s", kind_names[kind],
+                   describe_pointer(end->pointer).text);
+    note_origin(finding, end->pointer);
+    finding_help(finding, "pass the host array");
+    report_error(finding);
+}
+
+static _Noreturn void report_pitch(const struct end *end, struct finding *finding) {
+    const struct allocation *allocation = end->pointer->allocation;
+    if (allocation && allocation->pitch)
+        finding_detail(finding, "its rows hold %zu bytes and lie %zu apart", allocation->width,
+                       allocation->pitch);
+    note_origin(finding, end->pointer);
+    finding_help(finding, "a pitch is the distance between rows in bytes: the one that "
+                          "cudaMallocPitch returned, or a host array's row size; the 2D and 3D "
+                          "calls take one for each side");
+    report_error(finding);
+}
+
+// Whether the transfer treats a pitched allocation's rows as if they had no gaps between them.
+static bool ignores_padding(const struct transfer *transfer, const struct end *end) {
+    const struct allocation *allocation = end->pointer->allocation;
+    if (!allocation || allocation->pitch == allocation->width)
+        return false;
+    size_t rows = (allocation->end - allocation->start) / allocation->pitch;
+    if (transfer->height > 1)
+        return end->side->pitch == allocation->width && rows > 1;
+    return rows > 1 && transfer->width == rows * allocation->width &&
+           transfer->width % allocation->pitch != 0;
+}
+
+static void check_pitch(const struct call *call, const struct transfer *transfer,
+                        const struct end *end) {
+    if (transfer->height > 1 && end->side->pitch < transfer->width)
+        report_pitch(end, CALL_FINDING(call, CODE_BAD_PITCH,
+                                       "the %s pitch of %s, %zu, is less than the width, %zu",
+                                       end->role, call->name, end->side->pitch, transfer->width));
+    if (transfer->depth > 1 && end->side->slice_pitch / transfer->height < end->side->pitch)
+        report_pitch(
+            end, CALL_FINDING(call, CODE_BAD_PITCH,
+                              "the %s of %s has fewer rows in a slice (ysize) than the height, %zu",
+                              end->role, call->name, transfer->height));
+    if (ignores_padding(transfer, end))
+        report_pitch(end,
+                     CALL_FINDING(call, CODE_BAD_PITCH,
+                                  "%s takes the rows of its %s to be packed, but they are pitched",
+                                  call->name, end->role));
+}
+
+static void help_with_size(struct finding *finding, size_t wanted, size_t size) {
+    size_t ratio = size && wanted % size == 0 ? wanted / size : 0;
+    if (wanted > INT64_MAX)
+        finding_help(finding, "that size is a negative number: its arithmetic overflowed an int");
+    else if (size == sizeof(void *) && wanted > 16 * size)
+        finding_help(finding,
+                     "that is the size of a pointer: look for a stray & or sizeof(pointer)");
+    else if (ratio == 4 || ratio == 8 || ratio == 12 || ratio == 16)
+        finding_help(finding,
+                     "this looks like an element count, not bytes: %zu elements of %zu "
+                     "bytes each need %zu; allocate count * sizeof(element)",
+                     size, ratio, wanted);
+    else
+        finding_help(finding, "the size is in bytes and must fit both sides; check it, the "
+                              "element's sizeof, and that this is the array you meant");
+}
+
+static uintptr_t limit_of(const struct pointer *pointer, size_t extent) {
+    if (pointer->kind == POINTER_STACK && extent > sizeof(long double))
+        return stack_frame_end(pointer->address);
+    if (pointer->kind == POINTER_OTHER_HOST && !host_can_read(pointer->address + extent - 1))
+        return pointer->address + extent - 1;
+    return pointer->end;
+}
+
+static void check_size(const struct call *call, const struct transfer *transfer,
+                       const struct end *end) {
+    const struct pointer *pointer = end->pointer;
+    size_t extent = transfer_extent(transfer, end->side);
+    uintptr_t limit = limit_of(pointer, extent);
+    if (!limit || extent <= limit - pointer->address)
+        return;
+    struct finding *finding =
+        CALL_FINDING(call, is_on_host(pointer) ? CODE_HOST_OVERRUN : CODE_DEVICE_OVERRUN,
+                     "%s %s past the end of its %s", call->name, end->verb, end->role);
+    if (pointer->start)
+        finding_detail(finding, "%s %zu bytes at offset %zu of %s", end->verb, extent,
+                       pointer->address - pointer->start, describe_pointer(pointer).text);
+    else
+        finding_detail(finding, "%s %zu bytes, more than %s has there", end->verb, extent,
+                       describe_pointer(pointer).text);
+    note_origin(finding, pointer);
+    help_with_size(finding, extent, pointer->end - pointer->start);
+    if (pointer->kind == POINTER_STACK)
+        finding_help(finding, "check the size; and if the variable is a pointer, drop the &");
+    report_error(finding);
+}
+
+static void check_fill(const struct call *call, const struct transfer *transfer,
+                       const struct pointer *pointer) {
+    struct end end = {"destination", "writes", &transfer->to, pointer, .must_be_device = true};
+    require_usable(call, pointer, end.role);
+    check_not_placeholder(call, &end, false);
+    check_device_end(call, &end);
+    check_pitch(call, transfer, &end);
+    check_size(call, transfer, &end);
+}
+
+void check_transfer(const struct call *call, const struct transfer *transfer,
+                    const struct pointer *to, const struct pointer *from) {
+    if (!from) {
+        check_fill(call, transfer, to);
+        return;
+    }
+    enum cudaMemcpyKind kind = transfer->kind;
+    if ((unsigned)kind > cudaMemcpyDefault)
+        call_expect_valid(call, cudaErrorInvalidMemcpyDirection);
+    bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+    bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+    bool labelled = kind != cudaMemcpyDefault;
+    const struct end ends[2] = {
+        {"destination", "writes", &transfer->to, to, to_device, labelled && !to_device},
+        {"source", "reads", &transfer->from, from, from_device, labelled && !from_device}};
+    for (int i = 0; i < 2; i++) {
+        require_usable(call, ends[i].pointer, ends[i].role);
+        check_not_placeholder(call, &ends[i], !labelled && i == 0);
+    }
+    if (to_device != from_device && contradicts_label(&ends[0]) && contradicts_label(&ends[1]))
+        report_error(direction_finding(call, kind, &ends[0], &ends[1]));
+    for (int i = 0; i < 2; i++)
+        check_device_end(call, &ends[i]);
+    check_host_end(call, kind, &ends[0], &ends[1]);
+    for (int i = 0; i < 2; i++)
+        check_pitch(call, transfer, &ends[i]);
+    for (int i = 0; i < 2; i++)
+        check_size(call, transfer, &ends[i]);
+}
+
+void check_symbol_transfer(const struct call *call, const struct transfer *transfer,
+                           const struct allocation *variable, size_t offset, bool is_destination) {
+    enum cudaMemcpyKind kind = transfer->kind;
+    enum cudaMemcpyKind backwards =
+        is_destination ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice;
+    if (kind == backwards || kind == cudaMemcpyHostToHost) {
+        struct finding *finding =
+            CALL_FINDING(call, CODE_COPY_DIRECTION, "%s says %s, but a symbol is on the device",
+                         call->name, kind_names[kind]);
+        finding_help(finding, "leave the direction out: the default is right");
+        report_error(finding);
+    }
+    if (transfer->width && offset >= variable->end - variable->start) {
+        struct finding *finding =
+            CALL_FINDING(call, CODE_DEVICE_OVERRUN,
+                         "the offset of %s lies past the end of its symbol", call->name);
+        finding_detail(finding, "offset %zu of %s", offset, describe_allocation(variable).text);
+        finding_help(finding, "the offset is in bytes, and comes before the direction");
+        report_error(finding);
+    }
+}
+
+void check_mapped(const struct call *call, const struct pointer *pointer) {
+    require_usable(call, pointer, "host pointer");
+    if (!pointer_is_device_only(pointer) &&
+        (!pointer_is_pageable(pointer) || device->reaches_pageable_memory()))
+        return;
+    struct finding *finding =
+        CALL_FINDING(call, CODE_WRONG_SIDE, "%s needs pinned host memory, but is given %s",
+                     call->name, describe_pointer(pointer).text);
+    note_origin(finding, pointer);
+    finding_help(finding, "allocate it with cudaHostAlloc, or pin it with cudaHostRegister");
+    report_error(finding);
+}

@@ -1,0 +1,25 @@
+/** @file
+ *  The checks on copies and memsets.
+ */
+#ifndef CUCLINIC_CHECK_TRANSFERS_H
+#define CUCLINIC_CHECK_TRANSFERS_H
+
+#include "check/device/device.h"
+#include "check/pointers.h"
+
+/** The bytes from the first that @p side uses to one past its last; SIZE_MAX on overflow. */
+size_t transfer_extent(const struct transfer *transfer, const struct side *side);
+
+/** Reports any mistake in the pointers, direction, pitches and sizes of @p transfer, which is not
+ *  empty. @p from is NULL for a memset. */
+void check_transfer(const struct call *call, const struct transfer *transfer,
+                    const struct pointer *to, const struct pointer *from);
+
+/** Reports a direction or an @p offset that cannot be right for a copy to or from @p variable. */
+void check_symbol_transfer(const struct call *call, const struct transfer *transfer,
+                           const struct allocation *variable, size_t offset, bool is_destination);
+
+/** Reports a @p pointer that is not to host memory that the device can reach. */
+void check_mapped(const struct call *call, const struct pointer *pointer);
+
+#endif
