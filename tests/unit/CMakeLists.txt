@@ -1,0 +1,12 @@
+# Each test is built with just the part of the layer that it is about.
+set(check ${PROJECT_SOURCE_DIR}/common/check)
+add_library(cuclinic_tables STATIC ${check}/allocations.c ${check}/footprint.c ${check}/ranges.c
+            ${check}/order/flight.c ${check}/order/order.c)
+
+file(GLOB tests CONFIGURE_DEPENDS *.c)
+foreach(source ${tests})
+    cmake_path(GET source STEM name)
+    add_executable(unit_${name} ${source})
+    target_link_libraries(unit_${name} PRIVATE cuclinic_tables cuclinic_report)
+    add_test(NAME unit/${name} COMMAND unit_${name})
+endforeach()
