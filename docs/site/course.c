@@ -56,7 +56,9 @@ static char *diff_of(char *broken, char *fixed, bool whole_files) {
     const char *hunk = strstr(output, "\n@@");
     if (!hunk)
         fail(EXIT_FAILURE, "%s and %s do not differ", broken, fixed);
-    return memmove(output, hunk + 1, strlen(hunk));
+    char *hunks = format_text("%s", hunk + 1);
+    free(output);
+    return hunks;
 }
 
 static void begin_fold(struct page *page, const char *summary) {
