@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Holds one device to the recorded results.
-# Usage: check.sh CUCLINIC DEVICE PROGRAM [NVCC FLAGS]
+# Usage: check.sh CUCLINIC DEVICE NAME PROGRAM [NVCC FLAGS]
 set -euo pipefail
-cuclinic=$1 device=$2 program=$3
-shift 3
+cuclinic=$1 device=$2 name=$3 program=$4
+shift 4
 here=$(dirname "$0")
 command=("$cuclinic" run --device "$device" "$here/$program.cu" "$@")
 
 results=$("${command[@]}")
-if ! differences=$(diff <(grep -v '^#' "$here/recorded/$program.txt") - <<<"$results"); then
+if ! differences=$(diff <(grep -v '^#' "$here/recorded/$name.txt") - <<<"$results"); then
     echo "These cases differ from the hardware (<) on this device (>):"
     grep '^[<>]' <<<"$differences"
     echo "To list a case's operands and results, give part of its text:"

@@ -65,7 +65,7 @@ __global__ void run_case(int index, const struct sample *samples, struct result 
     switch (FIRST + index) {
 #define CASE(text)                                                                                 \
     case __COUNTER__:                                                                              \
-        asm volatile(text ";" ::: "memory");                                                       \
+        asm volatile("{" text ";}" ::: "memory");                                                  \
         break;
 #define APPROXIMATE(text, kind, value, error) CASE(text)
 #include "cases/instructions.inc"

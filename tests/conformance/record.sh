@@ -9,8 +9,9 @@ trap 'rm -rf "$work"' EXIT
 gpu=$(nvidia-smi --query-gpu=name --format=csv,noheader --id=0)
 toolkit=$(nvcc --version | grep -o 'V[0-9.]*$')
 
+# Usage: record NAME PROGRAM [NVCC FLAGS]
 record() {
-    nvcc "-arch=$2" "$1.cu" -o "$work/$1"
+    nvcc "$2.cu" "${@:3}" -o "$work/$1"
     {
         echo "# Written by tests/conformance/record.sh: $gpu, nvcc $toolkit."
         "$work/$1"
@@ -18,5 +19,6 @@ record() {
     mv "$work/$1.txt" recorded/
 }
 
-record instructions compute_90
-record math compute_75
+record instructions instructions -arch=compute_90
+record math math -arch=compute_75
+record math-debug math -arch=compute_75 -G

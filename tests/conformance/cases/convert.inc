@@ -40,6 +40,7 @@ UNARY("cvt.f64.bf16", "r64", "bfloat") UNARY("cvt.f64.f32", "r64", "float") UNAR
 UNARY("cvt.ftz.f32.f16", "r32", "half") UNARY("cvt.ftz.f32.f32", "r32", "float") UNARY("cvt.sat.f32.f32", "r32", "float")
 UNARY("cvt.ftz.sat.f32.f32", "r32", "float") UNARY("cvt.sat.f64.f64", "r64", "double") UNARY("cvt.rn.sat.f32.f64", "r32", "double")
 UNARY("cvt.rn.sat.f16.f32", "r16", "float") UNARY("cvt.rn.sat.f32.s32", "r32", "int") UNARY("cvt.rzi.sat.u32.f32", "r32", "float")
+UNARY("cvt.rn.f16.bf16", "r16", "bfloat") UNARY("cvt.rz.bf16.f16", "r16", "half") UNARY("cvt.rp.ftz.bf16.f32", "r16", "float")
 UNARY("cvt.rna.tf32.f32", "r32", "float") UNARY("cvt.rn.tf32.f32", "r32", "float") UNARY("cvt.rz.tf32.f32", "r32", "float")
 
 #define NARROWING(op) \

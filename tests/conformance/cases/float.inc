@@ -27,7 +27,7 @@ TEST("finite") TEST("infinite") TEST("number") TEST("notanumber") TEST("normal")
 
 /* Which products ptxas fuses into the additions that use them. x is a * b, and y is c * c. */
 #define PRODUCTS(type, width, kind, text) \
-    CASE("{ .reg .b" width " x, y; mul" type " x, " kind "_a, " kind "_b; mul" type " y, " kind "_c, " kind "_c; " text "; }")
+    CASE(".reg .b" width " x, y; mul" type " x, " kind "_a, " kind "_b; mul" type " y, " kind "_c, " kind "_c; " text)
 #define FUSED(type, width, kind) \
     PRODUCTS(type, width, kind, "add" type " r" width ", " kind "_c, x") \
     PRODUCTS(type, width, kind, "sub" type " r" width ", x, " kind "_c") PRODUCTS(type, width, kind, "sub" type " r" width ", " kind "_c, x")

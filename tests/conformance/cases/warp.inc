@@ -26,5 +26,5 @@ SPECIAL("laneid") SPECIAL("lanemask_eq") SPECIAL("lanemask_lt") SPECIAL("lanemas
 SPECIAL("dynamic_smem_size")
 
 /* Lanes that part ways, and meet again. */
-CASE("{ and.b32 t32, count_a, 7; again: mad.lo.u32 r32, r32, 3, int_b; sub.s32 t32, t32, 1; setp.ge.s32 tp, t32, 0; @tp bra again; } redux.sync.add.u32 s32, r32, -1")
-CASE("{ ways: .branchtargets one, two, three; rem.u32 t32, count_c, 3; brx.idx t32, ways; one: add.u32 r32, r32, 1; two: add.u32 r32, r32, int_a; three: add.u32 r32, r32, 4; } mov.b32 s32, t32")
+CASE("and.b32 t32, count_a, 7; again: mad.lo.u32 r32, r32, 3, int_b; sub.s32 t32, t32, 1; setp.ge.s32 tp, t32, 0; @tp bra again; redux.sync.add.u32 s32, r32, -1")
+CASE("ways: .branchtargets one, two, three; rem.u32 t32, count_c, 3; brx.idx t32, ways; one: add.u32 r32, r32, 1; two: add.u32 r32, r32, int_a; three: add.u32 r32, r32, 4")
