@@ -27,6 +27,12 @@ static void refuse_shell_syntax(const char *path) {
     free(whole);
 }
 
+static void check_input_name(const char *path) {
+    refuse_shell_syntax(path);
+    if (ends_with(path, ".cu") && strchr(basename(path), ',')) // fatbinary would split it there
+        fail(STATUS_BAD_USAGE, "nvcc cannot take a file name with a comma in it; rename %s", path);
+}
+
 static bool is_compiled_already(const char *input) {
     return ends_with(input, ".o") || ends_with(input, ".a") || ends_with(input, ".so");
 }
@@ -81,7 +87,7 @@ static void add_link_flags(struct words *command) {
 
 struct words build_command(const struct nvcc_line *line) {
     for (size_t i = 0; i < line->inputs.count; i++)
-        refuse_shell_syntax(line->inputs.items[i]);
+        check_input_name(line->inputs.items[i]);
     struct words command = {0};
     words_add(&command, "%s", toolkit_nvcc());
     words_add(&command, "-cudart=shared");

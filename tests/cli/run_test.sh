@@ -28,8 +28,8 @@ test_refuses_a_program_without_the_layer() {
 }
 
 test_source_as_people_save_it() {
-    mkdir "week 1"
-    local source="week 1/élève (2), final.cu"
+    mkdir "week 1, Zoë's"
+    local source="week 1, Zoë's/élève (2).cu"
     { printf '\xef\xbb\xbf// Latin-1: caf\xe9\r\n' && sed 's/$/\r/' scenes.cu; } >"$source"
     expect 86 cuclinic run "$source" -- overrun
     found out-of-bounds "$source" "values[i] = i"

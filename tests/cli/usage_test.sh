@@ -44,6 +44,8 @@ test_paths_stay_text() {
     mkdir '`touch ran`'
     cp scenes.cu '`touch ran`'
     (cd '`touch ran`' && refused 2 'cannot take a path with `' nvcc scenes.cu)
+    cp scenes.cu a,b.cu
+    refused 2 'with a comma' run a,b.cu
     [[ -z $(find . -name ran) ]] || fail "a file name was run as a command"
 }
 
