@@ -1,0 +1,20 @@
+include(../programs/harness/scenarios.cmake)
+
+# The checks inside kernels exist only on the virtual GPU. Without the optimiser the same mistakes
+# go through calls and generic addresses, so they are judged both ways.
+foreach(name bounds unwritten races ordering warps)
+    add_scenarios(kernels/${name} ${name}.cu VIRTUAL_ONLY)
+    add_scenarios(kernels/${name}-debug ${name}.cu VIRTUAL_ONLY FLAGS -G)
+endforeach()
+add_scenarios(kernels/limits limits.cu VIRTUAL_ONLY)
+
+# Correct programs, which must give the same answers on a real GPU.
+add_scenarios(kernels/language language.cu)
+add_scenarios(kernels/language-debug language.cu FLAGS -G)
+add_scenarios(kernels/newer newer.cu FLAGS -arch=sm_80)
+add_scenarios(kernels/linked linked.cu FLAGS -rdc=true ${CMAKE_CURRENT_SOURCE_DIR}/linked_part.cu)
+add_scenarios(kernels/libraries libraries.cu)
+
+add_test(NAME kernels/cores
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cores.sh ${CMAKE_CURRENT_BINARY_DIR}/races)
+set_tests_properties(kernels/cores PROPERTIES FIXTURES_REQUIRED kernels/races SKIP_RETURN_CODE 77)
