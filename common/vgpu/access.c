@@ -23,38 +23,6 @@ INLINE uint64_t address_of(const struct warp *warp, const struct instruction *in
     return instruction->space == PTX_SHARED ? SHARED_WINDOW + (uint32_t)address : address;
 }
 
-// Finds the lanes' offsets and shape in one pass. False unless all are in bounds and aligned.
-INLINE bool measure(const struct warp *warp, struct access *access, uint64_t first_address) {
-    const struct region *region = access->region;
-    const union lanes *addresses = lanes_at(warp, access->instruction->operands[0]);
-    uint32_t lanes = access->lanes, first_lane = lowest(lanes), shift = lowest(access->bytes);
-    uint64_t first = first_address - region->start, last = region->bytes - access->bytes;
-    uint64_t row = first - ((uint64_t)first_lane << shift);
-    uint64_t *restrict offsets = access->offsets;
-    if (width_at(warp, access->instruction->operands[0]) == 8) {
-        uint64_t bias = first - addresses->u64[first_lane];
-        for (int lane = 0; lane < WARP_SIZE; lane++)
-            offsets[lane] = addresses->u64[lane] + bias;
-    } else {
-        uint32_t bias = first - addresses->u32[first_lane];
-        for (int lane = 0; lane < WARP_SIZE; lane++)
-            offsets[lane] = addresses->u32[lane] + bias;
-    }
-    uint64_t off_row = 0, off_first = 0, beyond = 0;
-    for (int lane = 0; lane < WARP_SIZE; lane++) {
-        uint64_t is_on = lane_is_on_64(lanes, lane);
-        off_row |= (offsets[lane] ^ (row + (lane_numbers[lane] << shift))) & is_on;
-        off_first |= (offsets[lane] ^ first) & is_on;
-        beyond |= (last - offsets[lane]) & is_on;
-    }
-    bool is_gapless = (((uint64_t)lanes + (1U << first_lane)) & lanes) == 0;
-    access->shape = !off_row && is_gapless ? SHAPE_ROW
-                    : !off_first           ? SHAPE_UNIFORM
-                                           : SHAPE_SCATTERED;
-    return (int64_t)(beyond | off_first | first) >= 0 &&
-           ((off_first | first_address) & (access->bytes - 1)) == 0;
-}
-
 static bool is_inside(const struct region *region, uint64_t address, uint32_t bytes) {
     return bytes <= region->bytes && address - region->start <= region->bytes - bytes;
 }
@@ -96,46 +64,60 @@ static _Noreturn void refuse(struct warp *warp, const struct instruction *instru
     raise_fault(warp, instruction, lane, fault);
 }
 
-// Keeps the lanes that are in the region. The first one must be.
+// Keeps the lanes that are in the region, and near the first, which must be in it.
 static void narrow(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     uint32_t lanes = access->lanes;
-    access->shape = SHAPE_SCATTERED;
+    access->follows = access->repeats = 0;
     FOR_EACH_LANE(lane, lanes) {
         uint64_t address = address_of(warp, instruction, lane);
-        if (may_address(instruction, access->region) &&
-            is_inside(access->region, address, access->bytes) && address % access->bytes == 0)
-            access->offsets[lane] = address - access->region->start;
-        else if (lane == lowest(lanes))
+        bool is_valid = may_address(instruction, access->region) &&
+                        is_inside(access->region, address, access->bytes) &&
+                        (address & (access->bytes - 1)) == 0;
+        if (!is_valid && lane == lowest(lanes))
             refuse(warp, instruction, lane, address, access->bytes);
-        else
+        uint64_t offset = address - access->region->start - access->base;
+        if (!is_valid || offset > MOST_OFFSET) {
             access->lanes &= ~(1U << lane);
+            continue;
+        }
+        access->offsets[lane] = offset;
+        if (lane > 0 && access->lanes >> (lane - 1) & 1) {
+            access->follows |= (uint32_t)(offset == access->offsets[lane - 1] + access->bytes)
+                               << lane;
+            access->repeats |= (uint32_t)(offset == access->offsets[lane - 1]) << lane;
+        }
     }
 }
 
-// Moves each lane's bytes between `packed` and the region. `bytes` is a constant where this is
-// inlined, so that each copy is one instruction.
+INLINE void transfer(unsigned char *own, unsigned char *memory, unsigned bytes, bool is_store) {
+    memcpy(is_store ? memory : own, is_store ? own : memory, bytes);
+}
+
+// Moves each lane's bytes between `packed` and the region, eight lanes at a time where they form a
+// row. `bytes` is a constant where this is inlined, so that each copy is one or two instructions.
 INLINE void move_sized(const struct access *access, unsigned char *packed, unsigned bytes,
                        bool is_store) {
-    unsigned char *storage = access->region->storage;
-    const uint64_t *offsets = access->offsets;
-    if (access->lanes != ALL_LANES) {
-        FOR_EACH_LANE(lane, access->lanes) {
-            unsigned char *own = packed + lane * bytes, *memory = storage + offsets[lane];
-            memcpy(is_store ? memory : own, is_store ? own : memory, bytes);
-        }
-    } else if (access->shape == SHAPE_ROW) {
-        unsigned char *memory = storage + offsets[0];
-        copy_lanes(is_store ? memory : packed, is_store ? packed : memory, bytes);
-    } else if (access->shape == SHAPE_UNIFORM && !is_store) {
+    unsigned char *storage = access->region->storage + access->base;
+    const uint32_t *offsets = access->offsets;
+    uint32_t lanes = access->lanes, follows = access->follows;
+    if (access->repeats == ALL_LANES - 1 && !is_store) {
         unsigned char element[32];
         memcpy(element, storage + offsets[0], bytes);
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
             memcpy(packed + lane * bytes, element, bytes);
-    } else {
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
-            unsigned char *own = packed + lane * bytes, *memory = storage + offsets[lane];
-            memcpy(is_store ? memory : own, is_store ? own : memory, bytes);
+        return;
+    }
+    for (unsigned first = 0; first < WARP_SIZE; first += 8) {
+        unsigned char *own = packed + first * bytes;
+        if ((follows >> first & 0xfe) != 0xfe) {
+            FOR_EACH_LANE(i, lanes >> first & 0xff)
+            transfer(own + i * bytes, storage + offsets[first + i], bytes, is_store);
+        } else if (bytes < 4) {
+            transfer(own, storage + offsets[first], 8 * bytes, is_store);
+        } else {
+            unsigned char *memory = storage + offsets[first];
+            copy_lanes(is_store ? memory : own, is_store ? own : memory, bytes / 4);
         }
     }
 }
@@ -159,7 +141,7 @@ static void note_poll(struct warp *warp, const struct access *access) {
     unsigned lane = lowest(access->lanes);
     warp->polled = true;
     warp->poller = actor_at(warp, lane, access->instruction);
-    warp->polled_address = access->region->start + access->offsets[lane];
+    warp->polled_address = access->region->start + offset_of(access, lane);
     warp->polled_round = warp->block->round;
 }
 
@@ -188,7 +170,7 @@ static void use_stored_unknowns(struct warp *warp, struct access *access) {
 
 static bool changes_memory(const struct access *access) {
     FOR_EACH_LANE(lane, access->lanes) {
-        if (memcmp(access->region->storage + access->offsets[lane],
+        if (memcmp(access->region->storage + offset_of(access, lane),
                    access->data + lane * access->bytes, access->bytes) != 0)
             return true;
     }
@@ -222,7 +204,7 @@ INLINE void store(struct warp *warp, struct access *access) {
 static void update(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     note_store(warp, access);
-    perform_atomic(warp, access, access->region->storage);
+    perform_atomic(warp, access, access->region->storage + access->base);
     warp->block->run->observer->access(warp, access);
     FOR_EACH_LANE(lane, access->unknown_lanes)
     use_unknown(warp, instruction, lane, USED_IN_ATOMIC, &access->origins[lane]);
@@ -239,12 +221,13 @@ static void forget_results(struct warp *warp, const struct instruction *instruct
                 (struct origin){.cause = UNKNOWN_IN_DRY_RUN});
 }
 
-// Deals with the lanes that address `window`, which is the stack's or, in a dry run, any other.
+// Deals with the lanes that address the stack or, in a dry run, with those that do not.
 static void access_elsewhere(struct warp *warp, struct access *access, bool on_stack) {
     const struct instruction *instruction = access->instruction;
     struct run *run = warp->block->run;
     FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t address = access->offsets[lane] = address_of(warp, instruction, lane);
+        uint64_t address = address_of(warp, instruction, lane);
+        access->offsets[lane] = address - LOCAL_WINDOW;
         if (in_window(address, LOCAL_WINDOW) != on_stack)
             access->lanes &= ~(1U << lane);
     }
@@ -253,7 +236,7 @@ static void access_elsewhere(struct warp *warp, struct access *access, bool on_s
         return;
     }
     FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t address = access->offsets[lane];
+        uint64_t address = address_of(warp, instruction, lane);
         if (address < SHARED_WINDOW || address >> 48 > UNBOUND_WINDOW >> 48)
             run->observer->outside_access(run, address, access->bytes, instruction->kind);
     }
@@ -297,8 +280,13 @@ VECTORISED void access_memory(struct warp *warp, const struct instruction *instr
             continue;
         }
         access.region = find_region(warp->block, address);
-        if (!may_address(instruction, access.region) || !measure(warp, &access, address))
+        uint64_t offset = access.region ? address - access.region->start : 0;
+        access.base = offset < MOST_OFFSET / 2 ? 0 : (offset - MOST_OFFSET / 2) & -(uint64_t)64;
+        if (!may_address(instruction, access.region) || !__builtin_cpu_supports("avx2") ||
+            !survey(warp, &access, address))
             narrow(warp, &access);
+        if (access.region == warp->block->worker->sums.region && instruction->step != STEP_ATOMIC)
+            flush_sums(warp->block->worker);
         access.kind =
             access.region->kind == REGION_SHARED ? instruction->shared_kind : instruction->kind;
         if (instruction->step == STEP_LOAD)
@@ -322,10 +310,9 @@ unsigned char read_byte(struct warp *warp, const struct instruction *call, unsig
         struct access access = {.instruction = call,
                                 .region = region,
                                 .kind = ACCESS_READ,
-                                .shape = SHAPE_ROW,
+                                .base = address - region->start,
                                 .lanes = 1U << lane,
                                 .bytes = 1};
-        access.offsets[lane] = address - region->start;
         warp->block->run->observer->access(warp, &access);
         if (access.unknown_lanes)
             use_unknown(warp, call, lane, USED_IN_PRINTF, &access.origins[lane]);

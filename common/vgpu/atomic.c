@@ -62,7 +62,16 @@ uint64_t combine(const struct ptx_instruction *ptx, uint64_t old, uint64_t b, ui
     }
 }
 
-// The commonest atomics. A float sum in global memory flushes subnormals; in shared it does not.
+// A float sum in global memory flushes subnormals; in shared memory it does not.
+INLINE uint32_t add_word(uint32_t old, uint32_t addend, bool is_float, bool flushes) {
+    if (!is_float)
+        return old + addend;
+    uint32_t sum = add_f32(old, addend), exponent = sum >> 23 & 0xff;
+    // A subnormal operand is too small to change a sum that is this far from zero.
+    return flushes && exponent < 32 ? flushed(add_f32(flushed(old), flushed(addend))) : sum;
+}
+
+// The commonest atomics.
 INLINE void add_words(struct warp *warp, struct access *access, unsigned char *storage,
                       bool is_float, bool flushes) {
     const uint32_t *addends = lanes_at(warp, access->instruction->operands[1])->u32;
@@ -70,14 +79,52 @@ INLINE void add_words(struct warp *warp, struct access *access, unsigned char *s
     bool has_result = access->instruction->is_result_used;
     FOR_EACH_LANE(lane, access->lanes) {
         uint32_t *word = (uint32_t *)(storage + access->offsets[lane]), old = *word;
-        *word = !is_float ? old + addends[lane]
-                : flushes ? flushed(add_f32(flushed(old), flushed(addends[lane])))
-                          : add_f32(old, addends[lane]);
-        changed |= (uint32_t)(*word != old) << lane;
+        *word = add_word(old, addends[lane], is_float, flushes);
+        changed |= *word != old ? lane_bits[lane] : 0;
         if (has_result)
             results[lane] = old;
     }
     access->changed_lanes = changed;
+}
+
+static atomic_bool *lock_of(const struct region *region) {
+    return &locks[(region->start >> 22) % LOCK_COUNT].is_held;
+}
+
+void flush_sums(struct worker *worker) {
+    struct sums *sums = &worker->sums;
+    if (!sums->region)
+        return;
+    unsigned char *storage = sums->region->storage;
+    spin_lock(lock_of(sums->region));
+    for (uint32_t i = 0, count = sums->count, are_floats = sums->are_floats; i < count; i++) {
+        uint32_t *word = (uint32_t *)(storage + sums->offsets[i]);
+        *word = add_word(*word, sums->addends[i], are_floats, true);
+    }
+    spin_unlock(lock_of(sums->region));
+    sums->region = NULL;
+    sums->count = 0;
+}
+
+static void put_off_sums(struct warp *warp, struct access *access, bool are_floats) {
+    struct sums *sums = &warp->block->worker->sums;
+    if (sums->region != access->region || sums->are_floats != are_floats ||
+        sums->count + WARP_SIZE > MOST_SUMS)
+        flush_sums(warp->block->worker);
+    sums->region = access->region;
+    sums->are_floats = are_floats;
+    const uint32_t *addends = lanes_at(warp, access->instruction->operands[1])->u32;
+    if (access->lanes == ALL_LANES) {
+        copy_lanes(sums->offsets + sums->count, access->offsets, 4);
+        copy_lanes(sums->addends + sums->count, addends, 4);
+        sums->count += WARP_SIZE;
+    } else {
+        FOR_EACH_LANE(lane, access->lanes) {
+            sums->offsets[sums->count] = access->offsets[lane];
+            sums->addends[sums->count++] = addends[lane];
+        }
+    }
+    access->changed_lanes = access->lanes;
 }
 
 static void combine_each(struct warp *warp, struct access *access, unsigned char *storage) {
@@ -99,17 +146,26 @@ static void combine_each(struct warp *warp, struct access *access, unsigned char
 void perform_atomic(struct warp *warp, struct access *access, unsigned char *storage) {
     const struct ptx_instruction *ptx = access->instruction->ptx;
     bool is_global = access->region && access->region->kind != REGION_SHARED;
-    atomic_bool *lock = NULL;
-    if (is_global && warp->block->run->is_parallel)
-        spin_lock(lock = &locks[(access->region->start >> 22) % LOCK_COUNT].is_held);
-    if (ptx->mode == PTX_MODE_ADD && (ptx->types[0] == PTX_U32 || ptx->types[0] == PTX_S32))
-        add_words(warp, access, storage, false, false);
-    else if (ptx->mode == PTX_MODE_ADD && ptx->types[0] == PTX_F32)
+    bool is_contended = is_global && warp->block->run->is_parallel;
+    bool is_float = ptx->types[0] == PTX_F32;
+    bool adds_words = ptx->mode == PTX_MODE_ADD &&
+                      (is_float || ptx->types[0] == PTX_U32 || ptx->types[0] == PTX_S32);
+    if (is_contended && adds_words && access->base == 0 && !access->instruction->is_result_used) {
+        put_off_sums(warp, access, is_float);
+        return;
+    }
+    if (is_contended) {
+        flush_sums(warp->block->worker);
+        spin_lock(lock_of(access->region));
+    }
+    if (!adds_words)
+        combine_each(warp, access, storage);
+    else if (is_float)
         add_words(warp, access, storage, true, is_global);
     else
-        combine_each(warp, access, storage);
-    if (lock)
-        spin_unlock(lock);
+        add_words(warp, access, storage, false, false);
+    if (is_contended)
+        spin_unlock(lock_of(access->region));
     if (access->instruction->result_count)
         set_known(warp, access->instruction->results[0], access->lanes);
 }

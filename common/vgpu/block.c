@@ -35,7 +35,7 @@ static void lay_out_shared(struct block *block) {
     }
     if (total != block->shared_bytes) {
         free(block->shared_storage);
-        block->shared_storage = new_zeros(total, 1);
+        block->shared_storage = new_zeros(total + 32, 1); // a vector load may run past the end
         block->shared_bytes = total;
     }
     for (uint32_t i = 0, offset = 0; i < code->shared_count; i++) {

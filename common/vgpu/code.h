@@ -100,8 +100,9 @@ struct instruction {
     uint8_t result_count, operand_count;
     bool writes_freely; /**< its results are temporaries, so idle lanes may be overwritten */
     bool guard_negated;
-    uint8_t bytes; /**< that each lane accesses */
-    uint8_t space; /**< enum ptx_space */
+    bool loads_shared_words; /**< the commonest load of all, which has a path of its own */
+    uint8_t bytes;           /**< that each lane accesses */
+    uint8_t space;           /**< enum ptx_space */
     uint32_t guard;
     uint32_t results[MAX_RESULTS], operands[MAX_OPERANDS]; /**< places in the register file */
     int64_t offset;                                        /**< added to an address */

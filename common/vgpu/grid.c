@@ -157,6 +157,7 @@ static void work(unsigned number, void *context) {
     fegetenv(&program_environment);
     fesetenv(FE_DFL_ENV);
     run_blocks(worker);
+    flush_sums(worker);
     fesetenv(&program_environment);
 
     while (worker->blocks) {

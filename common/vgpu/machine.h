@@ -11,7 +11,13 @@
 
 #include <setjmp.h>
 
-enum { MAX_WARPS = 32, BARRIER_COUNT = 16, MAX_WORKERS = 64, REGION_CACHE_SIZE = 64 };
+enum {
+    MAX_WARPS = 32,
+    BARRIER_COUNT = 16,
+    MAX_WORKERS = 64,
+    REGION_CACHE_SIZE = 64,
+    MOST_SUMS = 2048
+};
 
 /** What a group of lanes is doing. */
 enum group_state {
@@ -127,6 +133,15 @@ struct block {
     struct block *next;
 };
 
+/** Atomic additions whose results nobody wants. They are made in batches, so that the workers do
+ *  not pass a histogram's few cache lines back and forth for every warp. */
+struct sums {
+    struct region *region; /**< NULL if there are none */
+    bool are_floats;
+    uint32_t count;
+    uint32_t offsets[MOST_SUMS], addends[MOST_SUMS];
+};
+
 /** A thread of the host that runs blocks. */
 struct worker {
     _Alignas(64) struct run *run;
@@ -141,6 +156,7 @@ struct worker {
     union lanes thread_index[MAX_WARPS][3];
     uint32_t indexed_block[3]; /**< the shape that `thread_index` is for */
     jmp_buf escape;
+    struct sums sums;
 };
 
 /** The register at a place in the file. */
@@ -255,11 +271,24 @@ void end_lanes(struct warp *warp, uint32_t lanes);
 void compute_masked(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 
 /** @}
- *  @name access.c, packing.c, atomic.c and stack.c
+ *  @name access.c, survey.c, packing.c, atomic.c and stack.c
  *  @{ */
 
 /** Runs a load, a store or an atomic. */
 void access_memory(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
+
+/** The largest of access::offsets. */
+enum { MOST_OFFSET = 1 << 29 };
+
+/** Fills in where the lanes of @p access lie. False if it cannot vouch for them all. Needs AVX2. */
+bool survey(const struct warp *warp, struct access *access, uint64_t first_address);
+
+/** Runs a load that is marked as instruction::loads_shared_words for all 32 lanes, or returns
+ *  false if they do not all read one array whose reads are ignored. Needs AVX2. */
+bool load_unwatched_words(struct warp *warp, const struct instruction *load);
+
+/** Makes the atomics that @p worker has put off. */
+void flush_sums(struct worker *worker);
 
 /** The shared or global region that the generic @p address is in or near, or NULL. */
 struct region *find_region(const struct block *block, uint64_t address);
@@ -285,7 +314,7 @@ uint64_t combine(const struct ptx_instruction *ptx, uint64_t old, uint64_t b, ui
 /** Performs an atomic on the memory at @p storage plus each lane's offset. */
 void perform_atomic(struct warp *warp, struct access *access, unsigned char *storage);
 
-/** Performs @p access, whose offsets are addresses in each lane's own stack. */
+/** Performs @p access, whose offsets are from LOCAL_WINDOW. */
 void access_stack(struct warp *warp, struct access *access);
 
 /** Makes a frame for @p function on the stack of @p lane, and returns its offset. */

@@ -35,20 +35,14 @@ struct origin {
 /** The ways of using a value, as opposed to carrying it. */
 enum value_use { USED_TO_BRANCH, USED_AS_ADDRESS, USED_IN_ATOMIC, USED_IN_STORE, USED_IN_PRINTF };
 
-/** How the lanes of an access lie in memory. */
-enum shape {
-    SHAPE_SCATTERED,
-    SHAPE_ROW,    /**< a gapless run of lanes uses consecutive elements */
-    SHAPE_UNIFORM /**< all use the same element */
-};
-
 /** One access by some lanes of a warp to one region. It is in bounds and aligned. */
 struct access {
-    _Alignas(64) uint64_t offsets[WARP_SIZE];
+    _Alignas(64) uint32_t offsets[WARP_SIZE]; /**< from `base`; see offset_of() */
+    uint64_t base;
+    uint32_t follows, repeats; /**< lanes whose element comes after, or is, the previous lane's */
     const struct instruction *instruction;
     struct region *region;
     enum access_kind kind;
-    enum shape shape;
     uint32_t lanes, bytes;
     const unsigned char *data; /**< what a store is about to write: `bytes` for each of 32 lanes */
     uint32_t changed_lanes;    /**< those whose atomic changed the memory */
@@ -58,6 +52,11 @@ struct access {
     uint32_t unknown_bytes[WARP_SIZE]; /**< a bit for each byte */
     struct origin origins[WARP_SIZE];
 };
+
+/** Where in its region @p lane accesses. */
+INLINE uint64_t offset_of(const struct access *access, unsigned lane) {
+    return access->base + access->offsets[lane];
+}
 
 /** What stops a thread from going on. */
 enum fault_kind {

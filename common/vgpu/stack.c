@@ -97,7 +97,7 @@ static void locate(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     const struct root *array = local_array_of(warp, instruction);
     FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t address = access->offsets[lane];
+        uint64_t address = LOCAL_WINDOW + access->offsets[lane];
         uint64_t start = LOCAL_START, bytes = warp->calls[lane].top;
         if (array) {
             start += frame_offset(warp, instruction->function, lane) + array->frame_offset;

@@ -28,15 +28,12 @@
 /** The set of all 32 lanes. */
 #define ALL_LANES UINT32_MAX
 
-/** Each lane's number and bit. Loops that read these tables become vector instructions. */
-static const uint64_t lane_numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                          11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                          22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+/** Each lane's bit. Loops that read this table become vector instructions. */
 static const uint32_t lane_bits[32] = {
-    1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,  1U << 8,
-    1U << 9,  1U << 10, 1U << 11, 1U << 12, 1U << 13, 1U << 14, 1U << 15, 1U << 16, 1U << 17,
-    1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23, 1U << 24, 1U << 25, 1U << 26,
-    1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31}; /**< see above */
+    1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,
+    1U << 8,  1U << 9,  1U << 10, 1U << 11, 1U << 12, 1U << 13, 1U << 14, 1U << 15,
+    1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
+    1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31};
 
 /** All ones if @p lane is one of @p lanes, else zero. */
 INLINE uint32_t lane_is_on_32(uint32_t lanes, int lane) {

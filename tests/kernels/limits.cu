@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 __device__ __noinline__ int descend(int *out, int depth) {
-    return depth == *out ? 0 : descend(out, depth + 1) ^ out[1];
+    return depth == *out ? 0 : descend(out, depth + 1) / depth;
 }
 __global__ void recurse(int *out) {
     out[2 + threadIdx.x] = descend(out, 1); // exits 87 says "recursion"

@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct pages worker_pages[MAX_WORKERS];
+static struct usage usages[MAX_WORKERS];
 static char *unshown_output;
 static size_t unshown_bytes;
 
 struct pages *global_pages(const struct block *block) {
-    return &worker_pages[block->worker->number];
+    return &usages[block->worker->number].pages;
 }
 
 static void on_block_started(struct block *block) {
@@ -73,7 +73,7 @@ static void touch(struct watch *watch, struct region *region) {
 static void check_padding(struct warp *warp, const struct access *access) {
     const struct shadow *shadow = access->region->notes;
     FOR_EACH_LANE(lane, access->lanes) {
-        if (access->offsets[lane] % shadow->pitch < shadow->row_bytes)
+        if (offset_of(access, lane) % shadow->pitch < shadow->row_bytes)
             continue;
         offer_problem(
             warp->block->run->notes,
@@ -81,72 +81,10 @@ static void check_padding(struct warp *warp, const struct access *access) {
                               .block = warp->block->number,
                               .fault = {.who = actor_at(warp, lane, access->instruction),
                                         .instruction = access->instruction,
-                                        .address = access->region->start + access->offsets[lane],
+                                        .address = access->region->start + offset_of(access, lane),
                                         .bytes = access->bytes,
                                         .region = *access->region}});
         abandon(warp->block);
-    }
-}
-
-static bool does_the_same(const struct access *access, unsigned lane, unsigned other) {
-    return access->offsets[lane] == access->offsets[other] &&
-           (access->instruction->step != STEP_STORE ||
-            memcmp(access->data + lane * access->bytes, access->data + other * access->bytes,
-                   access->bytes) == 0);
-}
-
-static void cut_scattered(const struct access *access, struct stretches *stretches) {
-    struct stretch *last = NULL;
-    unsigned previous = 0, repeats = 0;
-    FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t offset = access->offsets[lane];
-        repeats = last && does_the_same(access, lane, previous) ? repeats + 1 : 0;
-        if (last && lane == previous + 1 && offset == last->end) {
-            last->end += access->bytes;
-        } else {
-            if (repeats < 2)
-                last = &stretches->list[stretches->count++];
-            *last = (struct stretch){offset, offset + access->bytes, lane};
-        }
-        previous = lane;
-    }
-}
-
-INLINE void cut_into_stretches(const struct access *access, struct stretches *stretches) {
-    unsigned first = lowest(access->lanes), last = highest(access->lanes);
-    uint64_t start = access->offsets[first], end = access->offsets[last] + access->bytes;
-    stretches->list[0] = (struct stretch){start, end, first};
-    stretches->list[1] = (struct stretch){start, end, last};
-    stretches->count = access->shape == SHAPE_ROW ? 1
-                       : access->shape == SHAPE_UNIFORM && access->instruction->step != STEP_STORE
-                           ? 2
-                           : 0;
-    if (stretches->count == 0)
-        cut_scattered(access, stretches);
-}
-
-// What nobody writes cannot race, so it is enough to note which bytes are read, for the footprint.
-INLINE void note_read(struct warp *warp, const struct access *access,
-                      const struct stretches *stretches) {
-    for (unsigned i = 0; i < stretches->count; i++) {
-        uint64_t start = stretches->list[i].start, end = stretches->list[i].end;
-        for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++) {
-            struct line *lines =
-                plane_if_any(access->region->notes, line, access->kind, PLANE_SETTLED);
-            if (!lines) {
-                struct pages *pages = global_pages(warp->block);
-                lines = plane_of(page_at(access->region, line, pages), access->kind, PLANE_SETTLED,
-                                 pages);
-            }
-            _Atomic uint64_t *read = &lines[line % PAGE_LINES].bytes;
-            uint64_t bytes = bytes_in_line(line, start, end);
-            if ((bytes & ~*read) == 0)
-                continue;
-            if (bytes == UINT64_MAX)
-                atomic_store_explicit(read, bytes, memory_order_relaxed);
-            else
-                atomic_fetch_or(read, bytes);
-        }
     }
 }
 
@@ -163,17 +101,15 @@ static void on_access(struct warp *warp, struct access *access) {
     if (run->code->orders_threads && access->kind != ACCESS_READ)
         order_access(warp, access);
 
-    struct stretches stretches;
-    cut_into_stretches(access, &stretches);
     if (shadow->may_be_written)
-        check_races(warp, access, &stretches);
+        check_races(warp, access);
     else if (region->kind != REGION_SHARED)
-        note_read(warp, access, &stretches);
+        note_read(&usages[warp->block->worker->number], access, pc_of(warp, access->instruction));
 
     if (access->instruction->step == STEP_STORE)
-        note_written(warp, access, &stretches);
+        note_written(warp, access);
     else if (shadow->written_below < region->bytes)
-        find_unwritten(warp, access, &stretches);
+        find_unwritten(warp, access);
 }
 
 static void on_unknown_used(struct warp *warp, struct actor user, enum value_use use,
@@ -250,11 +186,7 @@ uint64_t kernel_run(const struct launch *launch, struct footprint *footprint) {
         report_problem(&watch);
     }
 
-    unsigned workers = run.is_parallel ? worker_count() : 1;
-    for (unsigned i = 0; i < workers; i++)
-        list_footprint(&worker_pages[i], footprint);
-    for (unsigned i = 0; i < workers; i++)
-        forget_pages(&worker_pages[i]);
+    list_footprint(usages, run.is_parallel ? worker_count() : 1, footprint);
     for (size_t i = 0; i < watch.touched_count; i++)
         advance_written(watch.touched[i]);
     free(watch.touched);

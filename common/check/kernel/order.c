@@ -166,7 +166,7 @@ void order_partial_barrier(struct warp *warp, uint32_t lanes, bool leaving) {
 }
 
 static uint64_t address_in(const struct access *access, unsigned lane) {
-    return access->region->start + access->offsets[lane];
+    return access->region->start + offset_of(access, lane);
 }
 
 // The lanes that write the word with which they took a lock.

@@ -28,7 +28,7 @@ struct visit {
     struct pages *pages;
     uint64_t first_thread; // of the block
     uint32_t block_threads;
-    bool is_contended;
+    bool is_contended, has_stretches; // other threads may be in the page; it has several
 
     struct page *page;
     uint64_t line, bytes, stamps;
@@ -254,7 +254,7 @@ INLINE void check_line(struct visit *visit) {
     set_stamps(latest, visit->bytes, visit->stamps, &visit->pages->arena);
 
     // The next store is compared with memory, which must not lag behind the stamps.
-    if (is_store && (visit->is_contended || visit->access->shape != SHAPE_ROW)) {
+    if (is_store && (visit->is_contended || visit->has_stretches)) {
         unsigned first = lowest(visit->bytes);
         if (visit->bytes == UINT64_MAX)
             memcpy(memory_at(visit, 0), stored_at(visit, 0), LINE_BYTES);
@@ -309,8 +309,23 @@ INLINE void check_stretch(struct visit *visit, const struct stretch *stretch, ui
     }
 }
 
-void check_races(struct warp *warp, const struct access *access,
-                 const struct stretches *stretches) {
+// Of neighbours that do just the same, only the first and the last can tell anything new.
+INLINE uint32_t telling_starts(const struct access *access) {
+    uint32_t repeats = access->repeats;
+    FOR_EACH_LANE(lane, access->instruction->step == STEP_STORE ? repeats : 0) {
+        const unsigned char *own = access->data + lane * access->bytes;
+        if (memcmp(own, own - access->bytes, access->bytes) != 0)
+            repeats &= ~(1U << lane);
+    }
+    uint32_t starts = stretch_starts(access) & ~(repeats & repeats >> 1);
+    return starts & (starts - 1) && !(stores >> access->kind & 1) ? unsettled_starts(access, starts)
+                                                                  : starts;
+}
+
+void check_races(struct warp *warp, const struct access *access) {
+    uint32_t starts = telling_starts(access);
+    if (!starts)
+        return;
     struct block *block = warp->block;
     struct block_notes *notes = block->notes;
     struct watch *watch = block->run->notes;
@@ -324,10 +339,13 @@ void check_races(struct warp *warp, const struct access *access,
                           .first_thread = block->number * block->run->block_threads,
                           .block_threads = block->run->block_threads,
                           .is_contended = !is_shared && block->run->is_parallel,
+                          .has_stretches = starts & (starts - 1),
                           .race = &race};
     uint64_t stamp = stamp_of_warp(&visit);
-    for (unsigned i = 0; i < stretches->count; i++)
-        check_stretch(&visit, &stretches->list[i], stamp);
+    FOR_EACH_LANE(lane, starts) {
+        struct stretch stretch = stretch_at(access, lane);
+        check_stretch(&visit, &stretch, stamp);
+    }
     move_to_page(&visit, NULL);
     if (visit.has_race)
         offer_problem(watch, &race);

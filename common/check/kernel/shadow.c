@@ -1,10 +1,7 @@
-// Makes and forgets the history of regions, and lists it as a launch's footprint.
+// Makes and forgets the history of regions.
 #include "check/kernel/shadow.h"
 
 #include <stdlib.h>
-
-// A footprint with more spans than this gets only one more for each region and use.
-enum { MOST_SPANS = 1 << 14 };
 
 struct shadow *shadow_of(struct region *region) {
     if (region->notes)
@@ -58,53 +55,17 @@ void forget_pages(struct pages *pages) {
     arena_rewind(&pages->arena);
 }
 
-static void close_span(struct shadow *shadow, enum use use, struct footprint *footprint) {
-    struct span *span = &shadow->open[use];
-    if (span->end && (footprint->count < MOST_SPANS || !shadow->is_in_footprint[use])) {
-        footprint_add(footprint, *span);
-        shadow->is_in_footprint[use] = true;
-    }
-    span->end = 0;
-}
-
-static void list_line(struct shadow *shadow, enum use use, uint64_t address, uint64_t bytes,
-                      struct footprint *footprint) {
-    struct span *span = &shadow->open[use];
-    while (bytes) {
-        unsigned first = lowest(bytes);
-        uint64_t gaps = ~bytes & ~low_bits(first);
-        unsigned end = gaps ? lowest(gaps) : LINE_BYTES;
-        if (span->end != address + first) {
-            close_span(shadow, use, footprint);
-            *span = (struct span){.start = address + first, .use = use};
+uint32_t unsettled_starts(const struct access *access, uint32_t starts) {
+    uint64_t element = low_bits(access->bytes), page = UINT64_MAX;
+    const struct line *lines = NULL;
+    FOR_EACH_LANE(lane, starts & ~(access->follows >> 1)) {
+        uint64_t offset = offset_of(access, lane), line = offset / LINE_BYTES;
+        if (line / PAGE_LINES != page) {
+            page = line / PAGE_LINES;
+            lines = plane_if_any(access->region->notes, line, access->kind, PLANE_SETTLED);
         }
-        span->end = address + end;
-        bytes &= ~low_bits(end);
+        if (lines && (element & ~(lines[line % PAGE_LINES].bytes >> offset % LINE_BYTES)) == 0)
+            starts &= ~(1U << lane);
     }
-}
-
-static void list_page(const struct page *page, struct footprint *footprint) {
-    static const enum use uses[ACCESS_KINDS] = {USE_READ, USE_WRITE, USE_ATOMIC, USE_ATOMIC,
-                                                USE_ATOMIC};
-    struct shadow *shadow = page->region->notes;
-    uint64_t address = page->region->start + page->number * PAGE_BYTES;
-    int kinds = host_can_see(page->region) ? ACCESS_FLAG_READ : ACCESS_KINDS;
-    for (int kind = 0; kind < kinds; kind++) {
-        const struct line *lines = page->planes[kind][PLANE_LATEST];
-        lines = lines ? lines : page->planes[kind][PLANE_SETTLED];
-        if (!lines || (footprint->count >= MOST_SPANS && shadow->is_in_footprint[uses[kind]]))
-            continue;
-        for (unsigned i = 0; i < page->line_count; i++)
-            if (lines[i].bytes)
-                list_line(shadow, uses[kind], address + i * LINE_BYTES, lines[i].bytes, footprint);
-    }
-}
-
-void list_footprint(const struct pages *pages, struct footprint *footprint) {
-    for (const struct page *page = pages->first; page; page = page->next)
-        if (page->region->kind != REGION_HEAP)
-            list_page(page, footprint);
-    for (const struct page *page = pages->first; page; page = page->next)
-        for (enum use use = 0; use < USE_COUNT; use++)
-            close_span(page->region->notes, use, footprint);
+    return starts;
 }

@@ -62,12 +62,22 @@ struct stretch {
     unsigned lane;
 };
 
-/** An access, cut into stretches. Of neighbours that do just the same, the inner ones are left out.
- */
-struct stretches {
-    unsigned count;
-    struct stretch list[WARP_SIZE];
-};
+/** The stretch that starts at @p lane of @p access. */
+INLINE struct stretch stretch_at(const struct access *access, unsigned lane) {
+    uint64_t start = offset_of(access, lane),
+             count = 1 + lowest(~((uint64_t)access->follows >> lane >> 1));
+    return (struct stretch){start, start + count * access->bytes, lane};
+}
+
+/** The lanes at which the stretches of @p access start. */
+INLINE uint32_t stretch_starts(const struct access *access) {
+    return access->lanes & ~access->follows;
+}
+
+/** The same, but of neighbours that use one element only the first is given. */
+INLINE uint32_t distinct_starts(const struct access *access) {
+    return stretch_starts(access) & ~(access->repeats & ~(access->follows >> 1));
+}
 
 /** The bytes of @p line that lie in [start, end). There must be some. */
 INLINE uint64_t bytes_in_line(uint64_t line, uint64_t start, uint64_t end) {
@@ -86,6 +96,9 @@ INLINE struct line *plane_if_any(const struct shadow *shadow, uint64_t line, enu
     return page ? page->planes[kind][plane] : NULL;
 }
 
+/** Those of @p starts whose stretch is not a single element that is settled already. */
+uint32_t unsettled_starts(const struct access *access, uint32_t starts);
+
 /** The notes of @p region, made if it has none. One thread at a time may make them. */
 struct shadow *shadow_of(struct region *region);
 
@@ -99,18 +112,36 @@ struct line *plane_of(struct page *page, enum access_kind kind, enum plane plane
 /** Forgets the history in @p pages. */
 void forget_pages(struct pages *pages);
 
-/** Adds the bytes that @p pages say were used to @p footprint. */
-void list_footprint(const struct pages *pages, struct footprint *footprint);
+/** @name usage.c
+ *  @{ */
 
-/** @name written.c
+/** What one worker has seen of global memory in this launch. */
+struct usage {
+    struct pages pages;
+    struct footprint long_reads;
+    uint64_t open_reads; /**< a bit for each of `reads` */
+    /** Of memory that nobody writes: what each instruction has read without a gap so far. */
+    struct open_read {
+        struct region *region;
+        uint64_t start, end;
+    } reads[64];
+};
+
+/** Notes a read of a region that nobody writes in this launch. It cannot race. */
+void note_read(struct usage *usage, const struct access *access, uint32_t pc);
+
+/** Adds what the @p count workers used to @p footprint, and forgets it. */
+void list_footprint(struct usage *usages, unsigned count, struct footprint *footprint);
+
+/** @}
+ *  @name written.c
  *  @{ */
 
 /** Marks the bytes of a store as written, or as not written where it carries unknown ones. */
-void note_written(struct warp *warp, const struct access *access,
-                  const struct stretches *stretches);
+void note_written(struct warp *warp, const struct access *access);
 
 /** Tells a load or an atomic which of its bytes nobody wrote. */
-void find_unwritten(struct warp *warp, struct access *access, const struct stretches *stretches);
+void find_unwritten(struct warp *warp, struct access *access);
 
 /** Marks all of @p region as not written. */
 void clear_written(struct region *region);

@@ -55,7 +55,7 @@ struct pages *global_pages(const struct block *block);
 struct stamp_layout stamp_layout_for(const struct run *run);
 
 /** Looks for an earlier access that races with @p access, and remembers this one. */
-void check_races(struct warp *warp, const struct access *access, const struct stretches *stretches);
+void check_races(struct warp *warp, const struct access *access);
 
 /** Keeps @p problem if it is the one to report so far, and stops the blocks that cannot matter. */
 void offer_problem(struct watch *watch, const struct problem *problem);

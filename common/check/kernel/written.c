@@ -37,15 +37,17 @@ static struct origin *shared_origin(struct block *block, const struct region *re
     return notes->origins ? &notes->origins[position / 4] : NULL;
 }
 
-void note_written(struct warp *warp, const struct access *access,
-                  const struct stretches *stretches) {
+void note_written(struct warp *warp, const struct access *access) {
     struct shadow *shadow = access->region->notes;
     bool is_shared = access->region->kind == REGION_SHARED;
     bool is_contended = !is_shared && warp->block->run->is_parallel;
-    for (unsigned i = 0; i < stretches->count; i++)
-        mark(shadow, stretches->list[i].start, stretches->list[i].end, is_contended);
+    FOR_EACH_LANE(lane,
+                  shadow->written_below < access->region->bytes ? distinct_starts(access) : 0) {
+        struct stretch stretch = stretch_at(access, lane);
+        mark(shadow, stretch.start, stretch.end, is_contended);
+    }
     FOR_EACH_LANE(lane, shadow->is_always_written ? 0 : access->unknown_lanes) {
-        uint64_t offset = access->offsets[lane];
+        uint64_t offset = offset_of(access, lane);
         unmark_line(shadow, offset / LINE_BYTES,
                     (uint64_t)access->unknown_bytes[lane] << offset % LINE_BYTES);
         FOR_EACH_LANE(byte, is_shared ? access->unknown_bytes[lane] : 0)
@@ -64,7 +66,7 @@ static bool is_written(const struct shadow *shadow, uint64_t start, uint64_t end
 static void find_in_lane(struct warp *warp, struct access *access, unsigned lane) {
     const struct region *region = access->region;
     const struct shadow *shadow = region->notes;
-    uint64_t offset = access->offsets[lane], unwritten = 0;
+    uint64_t offset = offset_of(access, lane), unwritten = 0;
     for (uint64_t byte = offset; byte < offset + access->bytes; byte++)
         unwritten |= (~shadow->written[byte / LINE_BYTES] >> byte % LINE_BYTES & 1)
                      << (byte - offset);
@@ -84,9 +86,10 @@ static void find_in_lane(struct warp *warp, struct access *access, unsigned lane
                                                   .cause = UNKNOWN_IN_MEMORY};
 }
 
-void find_unwritten(struct warp *warp, struct access *access, const struct stretches *stretches) {
-    for (unsigned i = 0; i < stretches->count; i++) {
-        if (!is_written(access->region->notes, stretches->list[i].start, stretches->list[i].end)) {
+void find_unwritten(struct warp *warp, struct access *access) {
+    FOR_EACH_LANE(first, distinct_starts(access)) {
+        struct stretch stretch = stretch_at(access, first);
+        if (!is_written(access->region->notes, stretch.start, stretch.end)) {
             FOR_EACH_LANE(lane, access->lanes)
             find_in_lane(warp, access, lane);
             return;

@@ -174,6 +174,11 @@ static void place_instruction(struct kernel_code *code, struct spare_places *spa
         instruction->results[i] = place_of(code, spare, value);
         instruction->writes_freely &= code->values[value].is_temporary;
     }
+    instruction->loads_shared_words =
+        instruction->step == STEP_LOAD && instruction->space == PTX_SHARED &&
+        instruction->ptx->semantics == PTX_WEAK && instruction->bytes == 4 &&
+        instruction->result_count == 1 && code->values[instruction->result_values[0]].width == 4 &&
+        code->values[instruction->operand_values[0]].width == 4 && __builtin_cpu_supports("avx2");
     for (int i = -1; i < instruction->operand_count; i++) {
         uint32_t value = i < 0 ? instruction->guard_value : instruction->operand_values[i];
         spare->users_left[value]--;
