@@ -21,15 +21,15 @@ FILLED("global", "ld.global.cg.v2.u32 {r32, s32}, [in_global]")
 FILLED("global", "st.release.sys.global.u32 [in_global], int_c; fence.sc.gpu; membar.cta; ld.relaxed.cta.global.u64 r64, [in_global]")
 CASE("st.global.v2.b64 [in_global], {long_a, long_b}; cp.async.ca.shared.global [in_shared], [in_global], 16; cp.async.wait_all; ld.shared.v2.b64 {r64, s64}, [in_shared]")
 
-/* The cell starts as operand a. The first result is what it held, the second what it then holds.
- * That load is volatile because ptxas 13.0 moves a plain one ahead of a shared f16x2 atomic. */
+/* The cell starts as operand a. The first result is what it held, the second what it then holds. */
 #define ATOMIC_IN(space, op, width, kind, more, after) \
     CASE("st." space ".b" width " [in_" space "], " kind "_a; atom." space op " r" width ", [in_" space "], " kind "_b" more "; " \
          "ld.volatile." space ".b" width " s" width ", [in_" space "]" after)
 #define ATOMIC(op, width, kind, more) ATOMIC_IN("global", op, width, kind, more, "") ATOMIC_IN("shared", op, width, kind, more, "")
-#define REDUCTION_THEN(op, width, kind, after) \
-    ATOMIC_IN("global", op, width, kind, "", after) ATOMIC_IN("shared", op, width, kind, "", after) \
+#define GENERIC_RED(op, width, kind, after) \
     CASE("st.global.b" width " [in_global], " kind "_a; cvta.global.u64 t64, in_global; red" op " [t64], " kind "_b; ld.b" width " s" width ", [t64]" after)
+#define REDUCTION_THEN(op, width, kind, after) \
+    ATOMIC_IN("global", op, width, kind, "", after) ATOMIC_IN("shared", op, width, kind, "", after) GENERIC_RED(op, width, kind, after)
 #define REDUCTION(op, width, kind) REDUCTION_THEN(op, width, kind, "")
 #define INTEGER_REDUCTION(op) REDUCTION(op "32", "32", "int") REDUCTION(op "64", "64", "long")
 INTEGER_REDUCTION(".add.u") INTEGER_REDUCTION(".min.u") INTEGER_REDUCTION(".min.s") INTEGER_REDUCTION(".max.u") INTEGER_REDUCTION(".max.s")
@@ -37,8 +37,11 @@ INTEGER_REDUCTION(".and.b") INTEGER_REDUCTION(".or.b") INTEGER_REDUCTION(".xor.b
 REDUCTION(".add.s32", "32", "int") REDUCTION(".inc.u32", "32", "int") REDUCTION(".dec.u32", "32", "int")
 REDUCTION(".add.f32", "32", "float")
 REDUCTION_THEN(".add.f64", "64", "double", "; testp.notanumber.f64 tp, s64; @tp mov.b64 s64, -1") /* any NaN will do */
-REDUCTION(".add.noftz.f16", "16", "half") REDUCTION(".add.noftz.f16x2", "32", "half2")
-REDUCTION(".add.noftz.bf16", "16", "bfloat") REDUCTION(".add.noftz.bf16x2", "32", "bfloat2")
+/* Pairs are not tried in shared memory: in this kernel ptxas 13.0 loses the upper addend there,
+ * unless it is given -O0. */
+#define PAIRS(op, kind) ATOMIC_IN("global", op, "32", kind, "", "") GENERIC_RED(op, "32", kind, "")
+REDUCTION(".add.noftz.f16", "16", "half") PAIRS(".add.noftz.f16x2", "half2")
+REDUCTION(".add.noftz.bf16", "16", "bfloat") PAIRS(".add.noftz.bf16x2", "bfloat2")
 ATOMIC(".exch.b32", "32", "int", "") ATOMIC(".exch.b64", "64", "long", "")
 ATOMIC(".cas.b16", "16", "short", ", short_c") ATOMIC(".cas.b32", "32", "int", ", int_c") ATOMIC(".cas.b64", "64", "long", ", long_c")
 
