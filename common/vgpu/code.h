@@ -18,6 +18,9 @@ enum { SLOT_BYTES = 64 };
 /** The most results and operands of one instruction, and the most roots that are followed. */
 enum { MAX_RESULTS = 4, MAX_OPERANDS = 5, MAX_ROOTS = 64 };
 
+/** How many address registers a warp remembers the pattern of; see struct pattern. */
+enum { PATTERN_COUNT = 4 };
+
 /** Where a value comes from. */
 enum value_kind {
     VALUE_REGISTER,
@@ -103,6 +106,8 @@ struct instruction {
     bool loads_shared_words; /**< the commonest load of all, which has a path of its own */
     uint8_t bytes;           /**< that each lane accesses */
     uint8_t space;           /**< enum ptx_space */
+    uint8_t pattern;         /**< which of the warp's patterns such a load uses */
+    bool reuses_pattern;     /**< an earlier load has found it */
     uint32_t guard;
     uint32_t results[MAX_RESULTS], operands[MAX_OPERANDS]; /**< places in the register file */
     int64_t offset;                                        /**< added to an address */

@@ -62,6 +62,15 @@ struct trace {
     uint32_t outer_pc; /**< within the kernel itself: the call, if it was in a function */
 };
 
+/** How the lanes of an address register lie in a shared array. An unrolled loop loads through one
+ *  register many times, with different offsets, and the register is looked at only once. */
+struct pattern {
+    _Alignas(32) uint32_t words[WARP_SIZE]; /**< from the first of each eight lanes */
+    bool is_compact;                        /**< each of `words` is under 8 */
+    int64_t first, last;                    /**< the offsets that keep all lanes in bounds */
+    const unsigned char *storage;           /**< where address 0 would be kept */
+};
+
 /** Up to 32 threads. */
 struct warp {
     unsigned char *file; /**< its registers */
@@ -75,6 +84,8 @@ struct warp {
     bool polled, changed;   /**< since the last loop turn: it looked for a signal; it wrote */
     uint32_t group_count;
     struct group groups[WARP_SIZE];
+
+    struct pattern patterns[PATTERN_COUNT];
 
     uint32_t *unknown_lanes;   /**< by place / SLOT_BYTES */
     struct unknown **unknowns; /**< likewise; made when needed */
@@ -283,8 +294,8 @@ enum { MOST_OFFSET = 1 << 29 };
 /** Fills in where the lanes of @p access lie. False if it cannot vouch for them all. Needs AVX2. */
 bool survey(const struct warp *warp, struct access *access, uint64_t first_address);
 
-/** Runs a load that is marked as instruction::loads_shared_words for all 32 lanes, or returns
- *  false if they do not all read one array whose reads are ignored. Needs AVX2. */
+/** Runs a load that is marked as instruction::loads_shared_words , or returns false
+ *  unless all 32 lanes read one array whose reads are ignored. Needs AVX2. */
 bool load_unwatched_words(struct warp *warp, const struct instruction *load);
 
 /** Makes the atomics that @p worker has put off. */

@@ -30,19 +30,45 @@ AVX2 INLINE __m256i is_valid(__m256i offsets, __m256i last, __m256i misaligned) 
                               _mm256_andnot_si256(misaligned, _mm256_min_epu32(offsets, last)));
 }
 
+// The commonest case, in fewer steps: all 32 lanes use one row of elements, or one element.
+AVX2 INLINE bool survey_row(struct access *access, const uint64_t *addresses, uint64_t offset) {
+    uint64_t step = addresses[1] - addresses[0];
+    if ((step != 0 && step != access->bytes) || offset & (access->bytes - 1) ||
+        offset + (WARP_SIZE - 1) * step + access->bytes > access->region->bytes)
+        return false;
+    __m256i steps = _mm256_set1_epi64x(step), differences = _mm256_setzero_si256();
+    __m256i expected = _mm256_add_epi64(_mm256_set1_epi64x(addresses[0]),
+                                        _mm256_mul_epu32(steps, _mm256_setr_epi64x(0, 1, 2, 3)));
+    for (int i = 0; i < WARP_SIZE / 4; i++) {
+        differences |= expected ^ _mm256_load_si256((const __m256i *)addresses + i);
+        expected = _mm256_add_epi64(expected, _mm256_slli_epi64(steps, 2));
+    }
+    if (!_mm256_testz_si256(differences, differences))
+        return false;
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+        access->offsets[lane] = (uint32_t)(offset - access->base) + lane * (uint32_t)step;
+    access->follows = step ? ALL_LANES - 1 : 0;
+    access->repeats = step ? 0 : ALL_LANES - 1;
+    return true;
+}
+
 AVX2 bool survey(const struct warp *warp, struct access *access, uint64_t first_address) {
     const struct region *region = access->region;
     uint32_t at = access->instruction->operands[0], lanes = access->lanes, first = lowest(lanes);
     const union lanes *addresses = lanes_at(warp, at);
     bool is_wide = width_at(warp, at) == 8;
     uint64_t offset = first_address - region->start, last = region->bytes - access->bytes;
-    uint64_t held = is_wide ? addresses->u64[first] : addresses->u32[first];
+    if (offset >= region->bytes || region->bytes - offset < access->bytes ||
+        region->start & (access->bytes - 1))
+        return false;
+    if (is_wide && lanes == ALL_LANES && survey_row(access, addresses->u64, offset))
+        return true;
+
     // With equal upper halves, lower ones that are in range cannot have wrapped around.
+    uint64_t held = is_wide ? addresses->u64[first] : addresses->u32[first];
     uint32_t lowest_held = (uint32_t)held - (uint32_t)(offset - access->base);
     last = last - access->base < MOST_OFFSET ? last - access->base : MOST_OFFSET;
-    if (offset >= region->bytes || region->bytes - offset < access->bytes ||
-        region->start & (access->bytes - 1) ||
-        (is_wide && (uint64_t)lowest_held + last > UINT32_MAX))
+    if (is_wide && (uint64_t)lowest_held + last > UINT32_MAX)
         return false;
 
     __m256i valid[OCTETS], follows[OCTETS], repeats[OCTETS], rotated = _mm256_setzero_si256();
@@ -66,37 +92,73 @@ AVX2 bool survey(const struct warp *warp, struct access *access, uint64_t first_
     return (lanes & ~lanes_where(valid)) == 0;
 }
 
-AVX2 bool load_unwatched_words(struct warp *warp, const struct instruction *load) {
+AVX2 INLINE uint32_t least_of(__m256i numbers) {
+    __m128i four =
+        _mm_min_epu32(_mm256_castsi256_si128(numbers), _mm256_extracti128_si256(numbers, 1));
+    four = _mm_min_epu32(four, _mm_shuffle_epi32(four, 0x4e));
+    return _mm_cvtsi128_si32(_mm_min_epu32(four, _mm_shuffle_epi32(four, 0xb1)));
+}
+
+// On most processors this is faster than the gather instruction.
+AVX2 INLINE __m256i gather_words(const unsigned char *storage, const uint32_t offsets[8]) {
+    uint32_t words[8];
+    for (int i = 0; i < 8; i++)
+        memcpy(&words[i], storage + offsets[i], 4);
+    return _mm256_setr_epi32(words[0], words[1], words[2], words[3], words[4], words[5], words[6],
+                             words[7]);
+}
+
+// Eight neighbours mostly read within eight words, which one load and one shuffle serve.
+AVX2 static void find_pattern(const struct warp *warp, const struct instruction *load,
+                              struct pattern *pattern) {
     const uint32_t *addresses = lanes_at(warp, load->operands[0])->u32;
     uint32_t index = ((addresses[0] + (uint32_t)load->offset) >> SHARED_SLOT_BITS) - 1;
-    if (index >= warp->code->shared_count)
-        return false;
+    pattern->first = 1, pattern->last = 0;
+    if (index >= warp->code->shared_count || warp->active != ALL_LANES)
+        return;
     const struct region *region = &warp->block->shared[index];
-    if (!region->ignore_reads || region->bytes < 4 || !(load->roots & region->roots))
-        return false;
+    if (!region->ignore_reads || !(load->roots & region->roots))
+        return;
 
-    uint32_t bias = (uint32_t)load->offset - (uint32_t)region->start;
-    __m256i offsets[OCTETS], valid = _mm256_set1_epi32(-1);
+    __m256i least = _mm256_set1_epi32(-1), most = _mm256_setzero_si256(), all = most, spread = most;
     for (int i = 0; i < OCTETS; i++) {
-        offsets[i] = _mm256_add_epi32(_mm256_load_si256((const __m256i *)addresses + i),
-                                      _mm256_set1_epi32(bias));
-        valid &= is_valid(offsets[i], _mm256_set1_epi32(region->bytes - 4), _mm256_set1_epi32(3));
+        __m256i octet = _mm256_load_si256((const __m256i *)addresses + i);
+        __m256i steps = _mm256_sub_epi32(octet, _mm256_set1_epi32(addresses[8 * i]));
+        least = _mm256_min_epu32(least, octet);
+        most = _mm256_max_epu32(most, octet);
+        all |= octet;
+        spread |= steps;
+        _mm256_store_si256((__m256i *)pattern->words + i, _mm256_srli_epi32(steps, 2));
     }
-    if (_mm256_movemask_epi8(valid) != -1)
+    if (!_mm256_testz_si256(all, _mm256_set1_epi32(3)))
+        return;
+    pattern->is_compact = _mm256_testc_si256(_mm256_set1_epi32(7 * 4), spread);
+    pattern->storage = region->storage - (uint32_t)region->start;
+    pattern->first = (int64_t)(uint32_t)region->start - least_of(least);
+    pattern->last =
+        (int64_t)((uint32_t)region->start + region->bytes) - 4 - (uint32_t)~least_of(~most);
+}
+
+AVX2 bool load_unwatched_words(struct warp *warp, const struct instruction *load) {
+    struct pattern *pattern = &warp->patterns[load->pattern];
+    if (!load->reuses_pattern)
+        find_pattern(warp, load, pattern);
+    if (load->offset < pattern->first || load->offset > pattern->last || warp->unknown_count)
         return false;
 
-    // Eight neighbours mostly read within eight words, which one load and one shuffle serve.
-    const unsigned char *storage = region->storage;
-    __m256i *results = (__m256i *)lanes_at(warp, load->results[0]);
+    const unsigned char *storage = pattern->storage + load->offset;
+    const uint32_t *addresses = lanes_at(warp, load->operands[0])->u32;
+    __m256i *results = (__m256i *)lanes_at(warp, load->results[0]), words[OCTETS];
     for (int i = 0; i < OCTETS; i++) {
-        uint32_t first = addresses[8 * i] + bias;
-        __m256i steps = _mm256_sub_epi32(offsets[i], _mm256_set1_epi32(first));
-        if (_mm256_testc_si256(_mm256_set1_epi32(7 * 4), steps))
-            results[i] =
-                _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)(storage + first)),
-                                            _mm256_srli_epi32(steps, 2));
+        const uint32_t *at = addresses + 8 * i;
+        if (pattern->is_compact)
+            words[i] =
+                _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)(storage + at[0])),
+                                            _mm256_load_si256((const __m256i *)pattern->words + i));
         else
-            results[i] = _mm256_i32gather_epi32((const int *)storage, offsets[i], 1);
+            words[i] = gather_words(storage, at);
     }
+    for (int i = 0; i < OCTETS; i++)
+        results[i] = words[i];
     return true;
 }

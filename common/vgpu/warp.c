@@ -180,8 +180,7 @@ static void run_group(struct warp *warp, const struct instruction *at,
             else
                 compute_masked(warp, instruction, lanes);
         } else if (is_access(instruction)) {
-            if (!instruction->loads_shared_words || lanes != ALL_LANES || warp->unknown_count ||
-                !load_unwatched_words(warp, instruction))
+            if (!instruction->loads_shared_words || !load_unwatched_words(warp, instruction))
                 access_memory(warp, instruction, lanes);
         } else if (instruction->step == STEP_BRANCH) {
             const struct instruction *target = first + instruction->target;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void mark_line(struct shadow *shadow, uint64_t line, uint64_t bytes, bool is_contended) {
+INLINE void mark_line(struct shadow *shadow, uint64_t line, uint64_t bytes, bool is_contended) {
     _Atomic uint64_t *word = &shadow->written[line];
     uint64_t old = atomic_load_explicit(word, memory_order_relaxed);
     if (bytes == UINT64_MAX || !is_contended)
@@ -20,7 +20,7 @@ static void unmark_line(struct shadow *shadow, uint64_t line, uint64_t bytes) {
         continue;
 }
 
-static void mark(struct shadow *shadow, uint64_t start, uint64_t end, bool is_contended) {
+INLINE void mark(struct shadow *shadow, uint64_t start, uint64_t end, bool is_contended) {
     if (end > shadow->written_below)
         for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++)
             mark_line(shadow, line, bytes_in_line(line, start, end), is_contended);
@@ -55,7 +55,7 @@ void note_written(struct warp *warp, const struct access *access) {
     }
 }
 
-static bool is_written(const struct shadow *shadow, uint64_t start, uint64_t end) {
+INLINE bool is_written(const struct shadow *shadow, uint64_t start, uint64_t end) {
     if (end > shadow->written_below)
         for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++)
             if (~shadow->written[line] & bytes_in_line(line, start, end))

@@ -3,6 +3,7 @@
 #include "vgpu/decode/decoder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Calls write these behind the back of any instruction, so they are never dropped or reused.
 static void pin(struct kernel_code *code, uint32_t value) {
@@ -106,11 +107,44 @@ static void mark_lines(struct kernel_code *code) {
     }
 }
 
+static bool loads_shared_words(const struct kernel_code *code, const struct instruction *load) {
+    return load->step == STEP_LOAD && load->space == PTX_SHARED &&
+           load->ptx->semantics == PTX_WEAK && !load->guard_value && load->bytes == 4 &&
+           load->offset % 4 == 0 && load->result_count == 1 &&
+           code->values[load->result_values[0]].width == 4 &&
+           code->values[load->operand_values[0]].width == 4;
+}
+
+// A pattern holds until its register is written or the straight line ends.
+static void assign_patterns(struct kernel_code *code) {
+    uint32_t described[PATTERN_COUNT] = {0}, next = 0;
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
+        struct instruction *instruction = &code->instructions[pc];
+        if (instruction->starts_line)
+            memset(described, 0, sizeof described);
+        instruction->loads_shared_words = loads_shared_words(code, instruction);
+        if (instruction->loads_shared_words) {
+            uint32_t slot = 0;
+            while (slot < PATTERN_COUNT && described[slot] != instruction->operand_values[0])
+                slot++;
+            instruction->reuses_pattern = slot < PATTERN_COUNT;
+            instruction->pattern = instruction->reuses_pattern ? slot : next++ % PATTERN_COUNT;
+            described[instruction->pattern] = instruction->operand_values[0];
+        }
+        for (int i = 0; i < instruction->result_count; i++)
+            for (int slot = 0; slot < PATTERN_COUNT; slot++)
+                if (described[slot] == instruction->result_values[i])
+                    described[slot] = 0;
+    }
+}
+
 void simplify(struct kernel_code *code) {
     count_uses(code);
     drop_copies(code);
     count_uses(code);
     mark_lines(code);
+    if (__builtin_cpu_supports("avx2"))
+        assign_patterns(code);
 }
 
 // A temporary is written once, and read only later in the same straight line.
@@ -174,11 +208,6 @@ static void place_instruction(struct kernel_code *code, struct spare_places *spa
         instruction->results[i] = place_of(code, spare, value);
         instruction->writes_freely &= code->values[value].is_temporary;
     }
-    instruction->loads_shared_words =
-        instruction->step == STEP_LOAD && instruction->space == PTX_SHARED &&
-        instruction->ptx->semantics == PTX_WEAK && instruction->bytes == 4 &&
-        instruction->result_count == 1 && code->values[instruction->result_values[0]].width == 4 &&
-        code->values[instruction->operand_values[0]].width == 4 && __builtin_cpu_supports("avx2");
     for (int i = -1; i < instruction->operand_count; i++) {
         uint32_t value = i < 0 ? instruction->guard_value : instruction->operand_values[i];
         spare->users_left[value]--;
