@@ -208,3 +208,23 @@ SCENARIO(nothing_allocated_and_nothing_copied) {
     OK(cudaFree(d));
     OK(cudaFreeHost(NULL));
 }
+
+PAIR(slot_is_the_host_array) {
+    int *v = heap_ints(), *d;
+    cudaMalloc(fixed ? (void **)&d : (void **)v, BYTES); // error[malloc-slot]
+    cudaMemset(fixed ? d : v, 0, BYTES);
+}
+
+PAIR(failed_pitched_then_copied_to) {
+    int *d = NULL;
+    size_t pitch = 0;
+    cudaMallocPitch(&d, &pitch, 1 << 20, fixed ? 2 : 1 << 30); // note[]
+    cudaMemcpy2D(d, pitch, heap_ints(), 100, 100, 2, UP);      // error[failed-call]
+}
+
+PAIR(failed_with_an_old_value_in_the_slot) {
+    int *d = device_ints();
+    cudaFree(d);
+    cudaMalloc(&d, fixed ? BYTES : TOO_MUCH); // note[]
+    cudaMemset(d, 0, BYTES);                  // error[failed-call]
+}

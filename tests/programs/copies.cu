@@ -3,6 +3,7 @@
 
 #include <string>
 #include <sys/mman.h>
+#include <thread>
 #include <vector>
 
 PAIR(null_destination) {
@@ -257,4 +258,45 @@ SCENARIO(heap_block_reused_by_the_cxx_library) {
         text.resize(size + 3, 'x');
         OK(cudaMemcpy(d, text.data(), text.size(), UP));
     }
+}
+
+PAIR(past_stack_frame) {
+    int h[16] = {0}, *d = device_ints();
+    cudaMemcpy(d, h, fixed ? sizeof h : BYTES, UP); // error[host-overrun]
+}
+
+PAIR(address_of_the_host_pointer) {
+    int *h = heap_ints(), *d = device_ints();
+    cudaMemcpy(fixed ? (void *)h : &h, d, BYTES, DOWN); // error[host-overrun]
+}
+
+PAIR(download_into_device) {
+    int *d = device_ints();
+    cudaMemcpy(fixed ? heap_ints() : d, d, BYTES, DOWN); // error[wrong-side]
+}
+
+// It works, by the grace of unified addressing.
+PAIR(device_copy_labelled_as_upload) {
+    int *a = device_ints(), *b = device_ints();
+    cudaMemcpy(a, b, BYTES, fixed ? ACROSS : UP); // warning[copy-direction]
+}
+
+static int *stack_buffer;
+
+SCENARIO(stack_arrays_of_other_frames_and_threads) {
+    int count = N, variable[count], *d = device_ints();
+    struct {
+        int first[HALF], second[HALF];
+    } both;
+    OK(cudaMemcpy(both.first, d, sizeof both, DOWN));
+    std::thread([&] {
+        int own[N];
+        OK(cudaMemcpy(own, d, BYTES, DOWN));
+        OK(cudaMemcpy(both.first, d, BYTES, DOWN));
+    }).join();
+    stack_buffer = variable;
+    qsort(variable, 2, sizeof(int), [](const void *, const void *) {
+        OK(cudaMemcpy(stack_buffer, device_ints(), BYTES, DOWN));
+        return 0;
+    });
 }

@@ -1,6 +1,7 @@
 // The host against work in flight: what waits, what does not, and which bytes are in use.
 #include "work.h"
 
+#include <numeric>
 #include <unistd.h>
 
 PAIR(managed_read_early) {
@@ -333,4 +334,66 @@ SCENARIO(host_spins_on_a_mapped_flag) {
     while (!*ready) {
     }
     EXPECT(*value == 7);
+}
+
+// Blocking calls whose target the host can reach return only when they are done.
+SCENARIO(blocking_calls_on_managed_and_pinned) {
+    int *d = device_ints(), *other = managed_ints();
+    for (int *v : {managed_ints(), pinned_ints()}) {
+        OK(cudaMemset(v, 0, BYTES));
+        v[0] = 1;
+        OK(cudaMemcpy(v, heap_ints(), BYTES, cudaMemcpyDefault));
+        v[0] = 2;
+        OK(cudaMemcpy(other, v, BYTES, cudaMemcpyDefault));
+        v[0] = other[0];
+        OK(cudaMemcpy(v, d, BYTES, cudaMemcpyDefault));
+        EXPECT(v[0] == 0 && other[0] == 2);
+    }
+}
+
+PAIR(async_memset_of_managed) {
+    int *m = managed_ints();
+    cudaMemsetAsync(m, 0, BYTES);
+    if (fixed)
+        cudaStreamSynchronize(0);
+    m[7] = 1; // error[missing-sync]
+}
+
+__device__ int status;
+
+SCENARIO(copy_from_symbol_waits) {
+    int *m = managed_ints(), value;
+    fill<<<BLOCKS, THREADS>>>(m, 1);
+    OK(cudaMemcpyFromSymbol(&value, status, sizeof value));
+    EXPECT(m[0] == 1);
+}
+
+__managed__ int managed_array[N];
+
+PAIR(managed_variable_as_argument) {
+    OK(cudaMemcpy(managed_array, heap_ints(), BYTES, UP));
+    add<<<BLOCKS, THREADS>>>(managed_array, 1);
+    if (fixed)
+        cudaDeviceSynchronize();
+    EXPECT(std::accumulate(managed_array, managed_array + N, 0) == N); // error[missing-sync]
+}
+
+PAIR(large_registered_read_early) {
+    int *h = (int *)aligned_alloc(4096, 8192), *mapped;
+    OK(cudaHostRegister(h, 8192, cudaHostRegisterMapped));
+    OK(cudaHostGetDevicePointer(&mapped, h, 0));
+    fill<<<BLOCKS, THREADS>>>(mapped, 1);
+    if (fixed)
+        cudaDeviceSynchronize();
+    EXPECT(h[0] == 1); // error[missing-sync]
+    OK(cudaHostUnregister(h));
+}
+
+PAIR(mistake_after_much_innocent_work_on_the_page) {
+    int *h = pinned_ints(), *d = device_ints();
+    cudaMemcpyAsync(h + 1000, d, sizeof(int), DOWN);
+    for (int round = 0; round < 3; round++)
+        for (int i = 0; i < 1000; i++)
+            h[i] += i;
+    EXPECT(h[fixed ? 0 : 1000] == 0); // error[missing-sync]
 }

@@ -124,3 +124,23 @@ SCENARIO(result_slot_beside_work_in_flight) {
     OK(cudaGetDeviceCount((int *)h + 2));
     EXPECT(((int *)h)[2] >= 1);
 }
+
+// Near the end of a page the C library reads backwards instead, from before the first byte.
+SCENARIO(short_operations_at_every_alignment) {
+    char *h, other[40];
+    OK(cudaMallocHost(&h, 3 * 4096));
+    char *page_end = h + 8192 - (uintptr_t)h % 4096;
+    int *d = device_ints();
+    for (size_t length : {1, 7, 20, 33}) {
+        for (char *text = page_end - 70; text < page_end + 2; text += 3) {
+            OK(cudaMemcpyAsync(text - 64, d, 64, DOWN));
+            OK(cudaMemcpyAsync(text + length + 1, d, 64, DOWN));
+            memset(text, 'x', length);
+            text[length] = '\0';
+            memcpy(other, text, length + 1);
+            EXPECT(memcmp(text, other, length) == 0 && strcmp(other, text) == 0);
+            EXPECT(strlen(text) == length && strrchr(text, 'x') == text + length - 1);
+            OK(cudaStreamSynchronize(0));
+        }
+    }
+}

@@ -1,6 +1,8 @@
 // The end of things: deallocators, use after free or reset, and dead streams and events.
 #include "work.h"
 
+#include <memory>
+
 PAIR(free_of_device) {
     int *d;
     cudaMalloc(&d, BYTES); // note[]
@@ -282,7 +284,7 @@ PAIR(stream_never_created) {
 }
 
 PAIR(default_stream_destroyed) {
-    cudaStreamDestroy(fixed ? new_stream() : 0); // error[bad-stream]
+    cudaStreamDestroy(fixed ? new_stream() : 0); // error[invalid-call]
 }
 
 SCENARIO(destroyed_with_work_queued) {
@@ -342,4 +344,28 @@ SCENARIO(waiting_for_an_unrecorded_event) {
     OK(cudaEventSynchronize(event));
     OK(cudaEventQuery(event));
     OK(cudaStreamWaitEvent(new_stream(), event));
+}
+
+PAIR(heap_freed_while_registered_and_in_flight) {
+    int *h = heap_ints(), *d = device_ints();
+    OK(cudaHostRegister(h, BYTES, cudaHostRegisterDefault));
+    OK(cudaMemcpyAsync(h, d, BYTES, DOWN));
+    if (fixed) {
+        OK(cudaDeviceSynchronize());
+        OK(cudaHostUnregister(h));
+    }
+    free(h); // error[missing-sync]
+}
+
+PAIR(smart_pointer_with_the_default_deleter) {
+    std::unique_ptr<int[]> owner(fixed ? new int[N] : managed_ints());
+    owner.reset(); // error[wrong-free]
+}
+
+SCENARIO(pinned_freed_with_its_upload_in_flight) {
+    int *h = pinned_ints(), *d = device_ints();
+    h[0] = 4;
+    OK(cudaMemcpyAsync(d, h, BYTES, UP));
+    OK(cudaFreeHost(h));
+    EXPECT(final_value(d) == 4);
 }

@@ -1,6 +1,8 @@
 // The runtime's answers: error codes, properties, attributes, occupancy and timing.
 #include "work.h"
 
+#include <cuda_profiler_api.h>
+
 SCENARIO(last_error_is_kept_until_it_is_read) {
     void *d;
     OK(cudaGetLastError());
@@ -162,7 +164,7 @@ PAIR(unknown_direction) {
 
 PAIR(device_pointer_of_pageable) {
     void *d;
-    cudaHostGetDevicePointer(&d, fixed ? pinned_ints() : heap_ints(), 0); // error[invalid-call]
+    cudaHostGetDevicePointer(&d, fixed ? pinned_ints() : heap_ints(), 0); // error[wrong-side]
 }
 
 PAIR(registered_twice) {
@@ -176,4 +178,46 @@ PAIR(registered_twice) {
 PAIR(no_place_for_the_answer) {
     int count;
     cudaGetDeviceCount(fixed ? &count : NULL); // error[null-pointer]
+}
+
+SCENARIO(less_common_queries) {
+    int value;
+    unsigned flags;
+    char bus[32];
+    OK(cudaGetDeviceFlags(&flags));
+    OK(cudaHostGetFlags(&flags, pinned_ints()));
+    OK(cudaDeviceGetPCIBusId(bus, sizeof bus, 0));
+    OK(cudaDeviceCanAccessPeer(&value, 0, 0));
+    OK(cudaProfilerStart());
+    OK(cudaProfilerStop());
+}
+
+SCENARIO(less_common_copies) {
+    int *d = device_ints(), *pooled, *h;
+    cudaMemPool_t pool;
+    cudaStream_t stream = new_stream();
+    OK(cudaHostAlloc(&h, BYTES, cudaHostAllocPortable | cudaHostAllocWriteCombined));
+    h[0] = 9;
+    OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    OK(cudaMallocAsync(&pooled, BYTES, pool, stream));
+    OK(cudaMemcpyAsync(pooled, h, BYTES, UP, stream));
+    OK(cudaMemcpyPeerAsync(d, 0, pooled, 0, BYTES, stream));
+    OK(cudaFreeAsync(pooled, stream));
+    OK(cudaEventRecordWithFlags(new_event(), stream, cudaEventRecordDefault));
+    EXPECT(final_value(d) == 9);
+    OK(cudaMemPoolTrimTo(pool, 0));
+}
+
+// A real GPU answers cudaErrorNotReady if it is still busy, and the program prints an unset time.
+PAIR(timed_before_the_event_is_reached) {
+    int *d = device_ints();
+    cudaEvent_t start = new_event(), stop = new_event();
+    float ms;
+    cudaEventRecord(start);
+    add<<<BLOCKS, THREADS>>>(d, 1);
+    cudaEventRecord(stop);
+    if (fixed)
+        cudaEventSynchronize(stop);
+    cudaEventElapsedTime(&ms, start, stop); // error[missing-sync]
+    EXPECT(final_value(d) == 1);
 }

@@ -15,7 +15,7 @@
 #   (virtual)       this comment's marks hold on the virtual GPU only; (real) likewise
 #
 # A fixed twin, and a SCENARIO with no error, warning or exits mark, must end well with no finding.
-# Set VERBOSE=1 to see what every run wrote.
+# Set VERBOSE=1 to see what every run wrote, and SECONDS_EACH to change how long one may take.
 set -u
 export LC_ALL=C
 
@@ -55,7 +55,7 @@ run() {
     rm -f "$work/report"
     # The braces keep the shell's own word on a crash out of the log.
     {
-        CUCLINIC_DEVICE=$device CUCLINIC_REPORT=$work/report timeout -k 5 120 "$program" "$@" \
+        CUCLINIC_DEVICE=$device CUCLINIC_REPORT=$work/report timeout -k 5 "${SECONDS_EACH:-120}" "$program" "$@" \
             </dev/null >"$work/out" 2>"$work/err"
     } 2>/dev/null
     status=$?

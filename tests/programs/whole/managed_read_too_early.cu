@@ -31,8 +31,8 @@ int main(void) {
 #endif
     int bad = 0;
     for (int i = 0; i < N; i++)
-        if (data[i] != want[i])
-            bad++; // error[missing-sync]
+        if (data[i] != want[i]) // error[missing-sync]
+            bad++;
     cudaFree(data);
     puts(bad ? "wrong" : "ok");
     return bad ? 1 : 0;
