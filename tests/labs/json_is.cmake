@@ -1,0 +1,10 @@
+# Fails unless the JSON in $FILE has $VALUE at $KEYS. A missing key has the value "absent".
+file(READ "$ENV{FILE}" json)
+string(JSON type TYPE "${json}")
+string(JSON value ERROR_VARIABLE error GET "${json}" $ENV{KEYS})
+if(error)
+    set(value absent)
+endif()
+if(NOT value STREQUAL "$ENV{VALUE}")
+    message(FATAL_ERROR "$ENV{FILE}: $ENV{KEYS} is '${value}', not '$ENV{VALUE}'")
+endif()

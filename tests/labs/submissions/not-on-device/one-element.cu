@@ -1,0 +1,4 @@
+void scale(const float *in, float *out, int n) {
+    on_host(in, out, n);
+    on_device(in, out, 1);
+}

@@ -1,0 +1,3 @@
+void scale(const float *, float *, int) {
+    sleep(20);
+}
