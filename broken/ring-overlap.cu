@@ -42,7 +42,8 @@ void filter_video(const float *video, int frames, int pixels, const float *weigh
 
         // The last kernel to read this slot was the one before last.
         float *d_slot = d_ring + t % SLOTS * pixels;
-        cudaStreamWaitEvent(copying, blended[t % 2], 0);
+        if (t >= SLOTS)
+            cudaStreamWaitEvent(copying, blended[t % 2], 0);
         cudaMemcpyAsync(d_slot, staging, frame_bytes, cudaMemcpyHostToDevice, copying);
         cudaEventRecord(uploaded, copying);
 

@@ -38,12 +38,14 @@ void filter_video(const float *video, int frames, int pixels, const float *weigh
 
     int blocks = (pixels + THREADS - 1) / THREADS;
     for (int t = 0; t < frames; t++) {
-        cudaEventSynchronize(uploaded);
+        if (t > 0)
+            cudaEventSynchronize(uploaded);
         memcpy(staging, video + t * pixels, frame_bytes);
 
         // The last kernel to read this slot was the one before last.
         float *d_slot = d_ring + t % SLOTS * pixels;
-        cudaStreamWaitEvent(copying, blended[t % 2], 0);
+        if (t >= SLOTS)
+            cudaStreamWaitEvent(copying, blended[t % 2], 0);
         cudaMemcpyAsync(d_slot, staging, frame_bytes, cudaMemcpyHostToDevice, copying);
         cudaEventRecord(uploaded, copying);
 

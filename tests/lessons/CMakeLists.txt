@@ -6,6 +6,7 @@ target_link_libraries(describe_lesson PRIVATE cuclinic_catalog)
 
 set(tools ${PROJECT_BINARY_DIR}/bin/cuclinic $<TARGET_FILE:describe_lesson> ${root}
     ${CMAKE_CURRENT_BINARY_DIR}/programs)
+set(strictness WARNINGS_ARE_ERRORS=$<BOOL:${CUCLINIC_WERROR}>)
 
 file(GLOB confs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*/lesson.conf)
 foreach(conf ${confs})
@@ -16,12 +17,12 @@ foreach(conf ${confs})
         add_test(NAME ${kind}/${name} COMMAND ${check} cpu)
         add_test(NAME gpu/${kind}/${name} COMMAND ${check} gpu)
         set_tests_properties(${kind}/${name} gpu/${kind}/${name} PROPERTIES
-            TIMEOUT 300 ENVIRONMENT WARNINGS_ARE_ERRORS=$<BOOL:${CUCLINIC_WERROR}>)
+            TIMEOUT 300 ENVIRONMENT ${strictness})
         set_tests_properties(gpu/${kind}/${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
     endforeach()
 endforeach()
 
-add_custom_target(tour COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tour.sh ${tools}
+add_custom_target(tour COMMAND env ${strictness} bash ${CMAKE_CURRENT_SOURCE_DIR}/tour.sh ${tools}
     USES_TERMINAL VERBATIM)
 add_dependencies(tour cuclinic describe_lesson)
 
