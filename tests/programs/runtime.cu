@@ -167,12 +167,12 @@ PAIR(device_pointer_of_pageable) {
     cudaHostGetDevicePointer(&d, fixed ? pinned_ints() : heap_ints(), 0); // error[wrong-side]
 }
 
-PAIR(registered_twice) {
+// Programs register to find out whether a library already has, so this is an answer and no mistake.
+SCENARIO(registered_twice) {
     int *h = heap_ints();
-    cudaHostRegister(h, BYTES, cudaHostRegisterDefault);
-    if (fixed)
-        cudaHostUnregister(h);
-    cudaHostRegister(h, BYTES, cudaHostRegisterDefault); // error[invalid-call]
+    OK(cudaHostRegister(h, BYTES, 0));
+    EXPECT(cudaHostRegister(h, BYTES, 0) == cudaErrorHostMemoryAlreadyRegistered);
+    OK(cudaHostUnregister(h));
 }
 
 PAIR(no_place_for_the_answer) {

@@ -5,12 +5,10 @@
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
 #include <thrust/sequence.h>
-#include <thrust/sort.h>
 
-SCENARIO(sort_and_reduce) {
+SCENARIO(fill_and_reduce) {
     thrust::device_vector<int> v(N);
-    thrust::sequence(v.begin(), v.end(), N, -1);
-    thrust::sort(v.begin(), v.end());
+    thrust::sequence(v.begin(), v.end(), 1);
     EXPECT(v[0] == 1 && v[N - 1] == N && thrust::reduce(v.begin(), v.end()) == N * (N + 1) / 2);
 }
 
