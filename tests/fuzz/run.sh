@@ -12,7 +12,7 @@ mkdir -p "$work/corpus"
 
 flags=(-g -O1 -D_GNU_SOURCE -fno-strict-aliasing -ffp-contract=off -fno-sanitize-recover=all
     "-fsanitize=fuzzer,address,undefined" -I "$common" -o "$work/fuzzer")
-if ! clang "${flags[@]}" -x c - <<<'int LLVMFuzzerTestOneInput(void) { return 0; }'; then
+if ! clang "${flags[@]}" -w -x c - <<<'int LLVMFuzzerTestOneInput(void) { return 0; }'; then
     echo "fuzzing needs clang and its run-time libraries"
     exit 77
 fi

@@ -117,7 +117,7 @@ static void what_does_not_fit_is_refused(void) {
         KERNEL(".reg .b32 r; .reg .b64 d; .reg .pred p; .local .b32 v;"
                "add.s32 r, r; add.s32 r, r, d; add.s32 r, r, p; add.s32 1, r, r; add.s32 r, r, [d];"
                "add.relu.s32 r, r, r; add.f32.f16 r, r, r; mov.u64 d, v; mov.b64 d, {r, r};"
-               "ld.u32 r, [d];"));
+               "cvt.f32 r, r; cvt.u32.pred r, p; ld.u32 r, [d];"));
     const struct ptx_function *kernel = module->functions;
     struct alu_operation operation;
     for (uint32_t i = 0; i < kernel->instruction_count; i++)

@@ -28,7 +28,8 @@ static bool fits(const struct definition *definition, const struct ptx_instructi
         return false;
     /* A type that the shape leaves out would be a variant that we do not know. */
     for (int i = 1; i < PTX_MAX_TYPES; i++)
-        if (instruction->types[i] != PTX_NO_TYPE && !strchr(definition->shape, '0' + i))
+        if (instruction->types[i] == PTX_PRED ||
+            (instruction->types[i] != PTX_NO_TYPE && !strchr(definition->shape, '0' + i)))
             return false;
     return true;
 }
@@ -47,7 +48,8 @@ static const struct definition *find_definition(const struct ptx_instruction *in
 static enum ptx_type lanes_type(const struct ptx_instruction *instruction,
                                 const enum ptx_type *register_types,
                                 const struct ptx_operand *operand, enum ptx_type type) {
-    if (operand->is_address || type == PTX_B128 || (operand->negated && type != PTX_PRED))
+    if (type == PTX_NO_TYPE || type == PTX_B128 || operand->is_address ||
+        (operand->negated && type != PTX_PRED))
         return PTX_NO_TYPE;
     if (operand->kind != PTX_REGISTER)
         return type;

@@ -36,15 +36,15 @@ AVX2 static inline uint32_t single(float value) {
 
 /* Of two zeros, the lesser has the sign bit if either does; the greater only if both do. */
 AVX2 static inline uint32_t least(float a, float b) {
-    return a == b ? single(a) | single(b) : single((a < b) | isnan(b) ? a : b);
+    return a == b ? single(a) | single(b) : single(((a < b) | isnan(b)) ? a : b);
 }
 
 AVX2 static inline uint32_t greatest(float a, float b) {
-    return a == b ? single(a) & single(b) : single((a > b) | isnan(b) ? a : b);
+    return a == b ? single(a) & single(b) : single(((a > b) | isnan(b)) ? a : b);
 }
 
 AVX2 static inline int32_t to_s32(float value) {
-    float within = isnan(value) | (value >= 0x1p31f) ? 0 : value < -0x1p31f ? -0x1p31f : value;
+    float within = !(value < 0x1p31f) ? 0 : value < -0x1p31f ? -0x1p31f : value;
     return value >= 0x1p31f ? INT32_MAX : (int32_t)within;
 }
 
