@@ -27,6 +27,7 @@ struct allocation {
     enum memory_kind kind;
     enum lifetime lifetime;
     int device;
+    bool is_pooled;           /**< from cudaMallocAsync */
     size_t pitch, width;      /**< as cudaMallocPitch gave and was given them; else 0 */
     size_t row_bytes;         /**< `width`, or `pitch` once the program has filled the padding */
     const char *symbol;       /**< the mangled name if it is a variable, else NULL */

@@ -88,14 +88,18 @@ void note_history(struct finding *finding, const struct allocation *allocation) 
                      allocation->lifetime == ALLOCATION_FREED ? "freed" : "the device was reset");
 }
 
+static void note_host_call(struct finding *finding, uintptr_t return_address, const char *label) {
+    struct place place =
+        return_address ? site_place(site_of_return(return_address)) : (struct place){0};
+    if (place.file)
+        finding_note(finding, place, "%s", label);
+}
+
 void note_origin(struct finding *finding, const struct pointer *pointer) {
     if (pointer->kind == POINTER_CUDA)
         note_history(finding, pointer->allocation);
-    struct place place = {0};
-    if (pointer->kind == POINTER_HEAP)
-        place = site_place(site_of_return(pointer->caller));
-    if (place.file)
-        finding_note(finding, place, "allocated on the host here");
+    note_host_call(finding, pointer->caller, "allocated on the host here");
+    note_host_call(finding, pointer->freed_by, "freed here");
 }
 
 struct finding *ended_finding(struct place place, const char *user,

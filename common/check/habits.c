@@ -60,9 +60,9 @@ static bool is_tiny(const struct allocation *allocation) {
     return allocation->end - allocation->start <= TINY_BYTES;
 }
 
-void habit_allocated(const struct allocation *allocation, bool is_pooled) {
+void habit_allocated(const struct allocation *allocation) {
     struct habit *habit = habit_at(allocation->made);
-    habit->rounds += !is_pooled && (habit->has_freed || !habit->rounds);
+    habit->rounds += !allocation->is_pooled && (habit->has_freed || !habit->rounds);
     habit->has_freed = false;
     habit->tiny_live += is_tiny(allocation);
     if (habit->tiny_live > habit->tiny_most)
@@ -175,7 +175,7 @@ static struct finding *mislabelled(const struct habit *habit) {
 
 static struct finding *unread_result(const struct habit *habit) {
     if (!habit->unread_writer || has_unseen_reads || outside_has_run() ||
-        (!site_is_direct(habit->site) && !site_is_direct(habit->unread_writer)))
+        !site_is_direct(habit->unread_writer))
         return NULL;
     struct finding *finding = finding_new(CODE_UNREAD_RESULT, site_place(habit->site),
                                           "a kernel writes this allocation, and nothing reads it");

@@ -8,8 +8,8 @@
 #include "check/allocations.h"
 #include "check/layer.h"
 
-/** Counts a new allocation. @p is_pooled ones are cheap to make again and again. */
-void habit_allocated(const struct allocation *allocation, bool is_pooled);
+/** Counts a new allocation. */
+void habit_allocated(const struct allocation *allocation);
 
 /** Counts the end of an allocation. */
 void habit_freed(const struct allocation *allocation);

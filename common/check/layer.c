@@ -3,11 +3,12 @@
 
 #include "check/activity.h"
 #include "check/device/device.h"
+#include "check/device/host_function.h"
 #include "check/habits.h"
 #include "check/host/heap.h"
 #include "check/host/outside.h"
 #include "check/host/signals.h"
-#include "check/kernel/kernel.h"
+
 #include "check/order/callbacks.h"
 #include "check/order/faults.h"
 #include "check/streams.h"
@@ -51,6 +52,7 @@ struct call call_begin_at(const char *name, const struct site *site) {
     call_depth++;
     layer_lock();
     device_choose();
+    host_function_finish();
     callbacks_catch_up();
     return (struct call){name, site ? site : site_here(), saved_errno};
 }
@@ -93,7 +95,8 @@ __attribute__((destructor)) static void end(void) {
         return;
     call_depth++;
     layer_lock();
-    kernel_flush_output();
+    check_unfinished_launches();
+    virtual_check_at_exit();
     events_check_at_exit();
     habits_report();
     activity_end();

@@ -161,7 +161,8 @@ static bool may_release(enum release how, const struct allocation *allocation) {
         return kind == MEMORY_REGISTERED;
     if (how == RELEASE_PINNED)
         return kind == MEMORY_PINNED || kind == MEMORY_MAPPED;
-    return !allocation->symbol && (kind == MEMORY_DEVICE || kind == MEMORY_MANAGED);
+    return !allocation->symbol &&
+           (kind == MEMORY_DEVICE || (kind == MEMORY_MANAGED && how != RELEASE_POOLED));
 }
 
 struct allocation *check_release(const struct call *call, uintptr_t address, enum release how) {
@@ -180,6 +181,13 @@ struct allocation *check_release(const struct call *call, uintptr_t address, enu
     return pointer.allocation;
 }
 
+void check_idle_when_freed(const struct call *call, const struct allocation *allocation) {
+    struct span whole = {allocation->start, allocation->end, USE_WRITE};
+    const struct mark *mark = host_conflict(allocation, whole);
+    if (mark && mark->work.site != allocation->made)
+        report_missing_sync(call->site, "frees", allocation, whole);
+}
+
 void check_host_free(uintptr_t address) {
     struct call call = call_begin("free or delete");
     struct pointer pointer = pointer_at(address);
@@ -187,9 +195,7 @@ void check_host_free(uintptr_t address) {
         report_wrong_free(&call, &pointer);
     if (pointer.kind == POINTER_CUDA) {
         // Freeing before unregistering is untidy, but only wrong while work still uses the block.
-        struct span whole = {pointer.start, pointer.end, USE_WRITE};
-        if (host_conflict(pointer.allocation, whole))
-            report_missing_sync(call.site, "frees", pointer.allocation, whole);
+        check_idle_when_freed(&call, pointer.allocation);
         lifetime_end(pointer.allocation, ALLOCATION_FREED, call.site);
     }
     call_end(&call, cudaSuccess);

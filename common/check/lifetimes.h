@@ -33,6 +33,9 @@ struct finding *failed_call_finding(struct place place, const char *user);
  *  the table. */
 struct allocation *check_release(const struct call *call, uintptr_t address, enum release how);
 
+/** Reports work that still uses @p allocation, for a free that does not wait. */
+void check_idle_when_freed(const struct call *call, const struct allocation *allocation);
+
 /** Called when free(), realloc() or delete is given memory that CUDA knows. */
 void check_host_free(uintptr_t address);
 

@@ -23,7 +23,8 @@ static bool is_unset(uintptr_t address) {
 bool host_can_read(uintptr_t address) {
     char byte;
     struct iovec here = {&byte, 1}, there = {(void *)address, 1};
-    return process_vm_readv(getpid(), &here, 1, &there, 1, 0) == 1 || errno != EFAULT;
+    return process_vm_readv(getpid(), &here, 1, &there, 1, 0) == 1 || errno == EPERM ||
+           errno == ENOSYS;
 }
 
 // A real GPU gives ended allocations' addresses back, and anyone may have them now.
@@ -39,8 +40,8 @@ static bool was_handed_on(const struct allocation *ended, uintptr_t address) {
 static struct pointer host_pointer_at(uintptr_t address) {
     struct heap_block block;
     if (heap_find(address, &block))
-        return (struct pointer){address, POINTER_HEAP, block.start, block.end,
-                                .caller = block.caller};
+        return (struct pointer){address,   POINTER_HEAP,           block.start,
+                                block.end, .caller = block.caller, .freed_by = block.freed_by};
     if (stack_holds(address))
         return (struct pointer){address, .kind = POINTER_STACK};
     const struct global *global = global_find(address);
@@ -66,6 +67,12 @@ struct pointer pointer_at(uintptr_t address) {
 
 bool pointer_is_pageable(const struct pointer *pointer) {
     return pointer->kind >= POINTER_HEAP;
+}
+
+bool pointer_is_on_host(const struct pointer *pointer) {
+    return pointer_is_pageable(pointer) ||
+           (pointer->kind == POINTER_CUDA && host_can_use(pointer->allocation) &&
+            pointer->allocation->kind != MEMORY_MANAGED);
 }
 
 bool pointer_is_device_only(const struct pointer *pointer) {
@@ -137,6 +144,18 @@ static struct finding *wild_finding(const struct call *call, uintptr_t address, 
     return finding;
 }
 
+static struct finding *freed_block_finding(const struct call *call, const struct pointer *pointer,
+                                           const char *role) {
+    struct finding *finding =
+        CALL_FINDING(call, CODE_USE_AFTER_FREE, "the %s of %s is host memory that has been freed",
+                     role, call->name);
+    finding_detail(finding, "it was %s", describe_pointer(pointer).text);
+    note_origin(finding, pointer);
+    finding_help(finding,
+                 "free memory after its last use; a std::vector's goes when it grows or ends");
+    return finding;
+}
+
 void require_usable(const struct call *call, const struct pointer *pointer, const char *role) {
     if (pointer->kind <= POINTER_WILD && failure_explains(pointer->address, false))
         report_error(failed_call_finding(site_place(call->site), call->name));
@@ -144,6 +163,8 @@ void require_usable(const struct call *call, const struct pointer *pointer, cons
         report_error(null_finding(call, role));
     if (pointer->kind == POINTER_UNSET)
         report_error(unset_finding(call, role));
+    if (pointer->freed_by)
+        report_error(freed_block_finding(call, pointer, role));
     if (pointer->kind == POINTER_WILD)
         report_error(wild_finding(call, pointer->address, role));
     if (pointer->kind == POINTER_CUDA && pointer->allocation->lifetime != ALLOCATION_LIVE)

@@ -26,7 +26,7 @@ struct pointer {
     enum pointer_kind kind;
     uintptr_t start, end;          /**< of what it points into; 0 where that is not known */
     struct allocation *allocation; /**< for POINTER_CUDA */
-    uintptr_t caller;              /**< for POINTER_HEAP: the call that made the block */
+    uintptr_t caller, freed_by;    /**< for POINTER_HEAP; see struct heap_block */
     const char *symbol;            /**< for POINTER_GLOBAL */
 };
 
@@ -35,6 +35,9 @@ struct pointer pointer_at(uintptr_t address);
 
 /** Whether it leads to ordinary host memory, which the device cannot use. */
 bool pointer_is_pageable(const struct pointer *pointer);
+
+/** Whether it leads to pageable or pinned memory. */
+bool pointer_is_on_host(const struct pointer *pointer);
 
 /** Whether it leads to memory that only the device can use. */
 bool pointer_is_device_only(const struct pointer *pointer);

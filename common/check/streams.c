@@ -128,6 +128,16 @@ struct handle *event_find(const struct call *call, cudaEvent_t event) {
     return find(call, event, true);
 }
 
+void check_not_default(const struct call *call, cudaStream_t stream) {
+    if (stream && stream != cudaStreamLegacy && stream != cudaStreamPerThread)
+        return;
+    struct finding *finding =
+        CALL_FINDING(call, CODE_BAD_STREAM, "%s is given the default stream", call->name);
+    finding_help(finding, "destroy only what cudaStreamCreate made; a stream variable that is "
+                          "still 0 means the default stream");
+    report_error(finding);
+}
+
 void handle_destroyed(const struct call *call, struct handle *handle) {
     if (!handle->made)
         return;

@@ -38,6 +38,9 @@ struct handle *stream_find(const struct call *call, cudaStream_t stream);
 /** The record of @p event. One that is destroyed or was never created is reported. */
 struct handle *event_find(const struct call *call, cudaEvent_t event);
 
+/** Reports a default @p stream, which cannot be destroyed. */
+void check_not_default(const struct call *call, cudaStream_t stream);
+
 /** Marks a stream or an event as destroyed by @p call. */
 void handle_destroyed(const struct call *call, struct handle *handle);
 

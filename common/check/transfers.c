@@ -33,14 +33,8 @@ size_t transfer_extent(const struct transfer *transfer, const struct side *side)
     return extent;
 }
 
-static bool is_on_host(const struct pointer *pointer) {
-    return pointer_is_pageable(pointer) ||
-           (pointer->kind == POINTER_CUDA && host_can_use(pointer->allocation) &&
-            pointer->allocation->kind != MEMORY_MANAGED);
-}
-
 static bool contradicts_label(const struct end *end) {
-    return (end->must_be_device && is_on_host(end->pointer)) ||
+    return (end->must_be_device && pointer_is_on_host(end->pointer)) ||
            (end->must_be_host && pointer_is_device_only(end->pointer));
 }
 
@@ -58,10 +52,10 @@ static void check_not_placeholder(const struct call *call, const struct end *end
 
 static struct finding *direction_finding(const struct call *call, enum cudaMemcpyKind kind,
                                          const struct end *to, const struct end *from) {
-    struct finding *finding =
-        CALL_FINDING(call, CODE_COPY_DIRECTION, "%s says %s, but its pointers go from %s to %s",
-                     call->name, kind_names[kind], is_on_host(from->pointer) ? "host" : "device",
-                     is_on_host(to->pointer) ? "host" : "device");
+    struct finding *finding = CALL_FINDING(
+        call, CODE_COPY_DIRECTION, "%s says %s, but its pointers go from %s to %s", call->name,
+        kind_names[kind], pointer_is_on_host(from->pointer) ? "host" : "device",
+        pointer_is_on_host(to->pointer) ? "host" : "device");
     finding_detail(finding, "the destination is %s; the source is %s",
                    describe_pointer(to->pointer).text, describe_pointer(from->pointer).text);
     finding_help(finding, "the destination comes first, as in memcpy; mend the pointers or the "
@@ -162,7 +156,7 @@ static bool ignores_padding(const struct transfer *transfer, const struct end *e
 
 static void check_pitch(const struct call *call, const struct transfer *transfer,
                         const struct end *end) {
-    if (transfer->height > 1 && end->side->pitch < transfer->width)
+    if ((transfer->height > 1 || !transfer->is_fill) && end->side->pitch < transfer->width)
         report_pitch(end, CALL_FINDING(call, CODE_BAD_PITCH,
                                        "the %s pitch of %s, %zu, is less than the width, %zu",
                                        end->role, call->name, end->side->pitch, transfer->width));
@@ -211,7 +205,7 @@ static void check_size(const struct call *call, const struct transfer *transfer,
     if (!limit || extent <= limit - pointer->address)
         return;
     struct finding *finding =
-        CALL_FINDING(call, is_on_host(pointer) ? CODE_HOST_OVERRUN : CODE_DEVICE_OVERRUN,
+        CALL_FINDING(call, pointer_is_on_host(pointer) ? CODE_HOST_OVERRUN : CODE_DEVICE_OVERRUN,
                      "%s %s past the end of its %s", call->name, end->verb, end->role);
     if (pointer->start)
         finding_detail(finding, "%s %zu bytes at offset %zu of %s", end->verb, extent,
@@ -290,8 +284,9 @@ void check_symbol_transfer(const struct call *call, const struct transfer *trans
 
 void check_mapped(const struct call *call, const struct pointer *pointer) {
     require_usable(call, pointer, "host pointer");
-    if (!pointer_is_device_only(pointer) &&
-        (!pointer_is_pageable(pointer) || device->reaches_pageable_memory()))
+    if (pointer_is_pageable(pointer)
+            ? device->reaches_pageable_memory()
+            : pointer->kind == POINTER_LIBRARY || pointer_is_on_host(pointer))
         return;
     struct finding *finding =
         CALL_FINDING(call, CODE_WRONG_SIDE, "%s needs pinned host memory, but is given %s",

@@ -2,6 +2,8 @@
 
 #include "report/json.h"
 
+#include <dlfcn.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +54,25 @@ static void render_note(FILE *out, const char *label, struct place place) {
     render_source_line(out, place);
 }
 
+// reading.txt lies beside the library, and has lines of "CODE LESSON".
+static void render_reading(FILE *out, const char *code) {
+    enum { MOST_SHOWN = 2 };
+    Dl_info library;
+    char path[PATH_MAX], its_code[64], lesson[64];
+    dladdr(&base_folder, &library);
+    snprintf(path, sizeof path, "%.*sreading.txt",
+             (int)(basename(library.dli_fname) - library.dli_fname), library.dli_fname);
+    FILE *list = fopen(path, "re");
+    if (!list)
+        return;
+    int shown = 0;
+    while (shown < MOST_SHOWN && fscanf(list, "%63s %63s", its_code, lesson) == 2)
+        if (strcmp(its_code, code) == 0)
+            fprintf(out, shown++ ? " (or %s)" : "      cuclinic show %s", lesson);
+    fputs(shown ? "\n" : "", out);
+    fclose(list);
+}
+
 void render_text(FILE *out, const struct finding *finding, const char *severity, bool colour) {
     const char *alarm = !colour ? "" : severity[0] == 'e' ? "\033[1;31m" : "\033[1;33m";
     const char *bold = colour ? "\033[1m" : "", *plain = colour ? "\033[0m" : "";
@@ -68,6 +89,7 @@ void render_text(FILE *out, const struct finding *finding, const char *severity,
     if (finding->help)
         fprintf(out, "%shelp%s: %s\n", bold, plain, finding->help);
     fprintf(out, "%smore%s: cuclinic explain %s\n", bold, plain, code);
+    render_reading(out, code);
 }
 
 static void render_json_place(FILE *out, struct place place) {

@@ -115,7 +115,7 @@ static void step(void) {
         host_waits(&events[event].clock, events[event].done);
     } else if (choice < 38) {
         order_drained(timeline, &clock);
-        host_waits(&clock, streams[stream].done | implied_by_default_stream(stream));
+        host_waits(&clock, streams[stream].done | (stream == 0 ? blocking_done : 0));
     } else if (stream != 0) {
         recreate(stream);
     }

@@ -22,9 +22,17 @@ static struct allocation *enter(const struct call *call, const struct request *r
     uintptr_t start = (uintptr_t)request->address;
     size_t width = request->is_pitched ? request->width : 0;
     size_t bytes = request->is_pitched ? request->pitch * request->rows : request->width;
-    return lifetime_begin((struct allocation){
-        start, start + bytes, request->kind, .pitch = request->pitch, .width = width,
-        .row_bytes = width, .slot = (uintptr_t)slot, .made = call->site});
+    return lifetime_begin(
+        (struct allocation){start, start + bytes, request->kind, .is_pooled = request->is_pooled,
+                            .pitch = request->pitch, .width = width, .row_bytes = width,
+                            .slot = (uintptr_t)slot, .made = call->site});
+}
+
+static bool has_valid_flags(const struct request *request) {
+    if (request->kind == MEMORY_MANAGED)
+        return request->flags == cudaMemAttachGlobal || request->flags == cudaMemAttachHost;
+    return !(request->flags &
+             ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
 }
 
 cudaError_t do_allocate(const char *name, struct request request, void **slot, size_t *pitch) {
@@ -32,6 +40,8 @@ cudaError_t do_allocate(const char *name, struct request request, void **slot, s
     check_slot(&call, slot, sizeof *slot);
     if (request.is_pitched)
         check_slot(&call, pitch, sizeof *pitch);
+    if (!has_valid_flags(&request))
+        call_expect_valid(&call, cudaErrorInvalidValue);
     struct work work = request.is_pooled ? work_begin(&call, request.stream) : (struct work){0};
     cudaError_t result = device->allocate(&request);
     if (result != cudaSuccess) {
@@ -39,7 +49,7 @@ cudaError_t do_allocate(const char *name, struct request request, void **slot, s
     } else if (request.address) {
         struct allocation *allocation = enter(&call, &request, slot);
         struct footprint footprint = whole(allocation, &(struct span){0});
-        habit_allocated(allocation, request.is_pooled);
+        habit_allocated(allocation);
         if (request.is_pooled)
             races_record(&work, &footprint);
     }
@@ -70,9 +80,12 @@ cudaError_t do_release(const char *name, enum release how, void *address, cudaSt
     struct allocation *allocation = check_release(&call, (uintptr_t)address, how);
     if (how == RELEASE_POOLED)
         return call_end(&call, release_in_stream(&call, allocation, address, stream));
-    // Freeing waits for the device, so nothing is in flight afterwards.
+    // Freeing waits for the whole device, except for memory from cudaMallocAsync.
     struct clock everything = {0};
-    order_everything(&everything);
+    if (allocation && allocation->is_pooled)
+        check_idle_when_freed(&call, allocation);
+    else
+        order_everything(&everything);
     if (allocation)
         lifetime_end(allocation, ALLOCATION_FREED, call.site);
     guard_clear();

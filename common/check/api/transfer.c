@@ -19,11 +19,8 @@ static bool host_waits_for(const struct transfer *job, const struct pointer *to,
         return !job->is_async && !pointer_is_device_only(to);
     if (!job->is_async)
         return !pointer_is_device_only(to) || !pointer_is_device_only(from);
-    bool involves_device = pointer_is_device_only(to) || pointer_is_device_only(from) ||
-                           job->kind == cudaMemcpyHostToDevice ||
-                           job->kind == cudaMemcpyDeviceToHost;
     return pointer_is_pageable(to) || job->kind == cudaMemcpyHostToHost ||
-           (!involves_device && job->kind == cudaMemcpyDefault);
+           (job->kind == cudaMemcpyDefault && pointer_is_on_host(to) && pointer_is_on_host(from));
 }
 
 static void add_rows(struct footprint *footprint, const struct transfer *job,

@@ -91,8 +91,9 @@ EXPORT cudaError_t cudaStreamCreateWithPriority(cudaStream_t *slot, unsigned fla
 
 EXPORT cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     struct call call = call_begin(__func__);
+    check_not_default(&call, stream);
     handle_destroyed(&call, stream_find(&call, stream));
-    return call_end(&call, call_expect_valid(&call, device->destroy_stream(stream)));
+    return call_end(&call, device->destroy_stream(stream));
 }
 
 cudaError_t do_stream_wait(const char *name, cudaStream_t stream, bool only_asks) {

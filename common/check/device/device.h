@@ -101,6 +101,9 @@ void device_choose(void);
 /** Returns @p result, and keeps it for cudaGetLastError() on the virtual GPU. */
 cudaError_t virtual_result(cudaError_t result);
 
+/** Reports a kernel whose printf output is lost because the program ends without waiting. */
+void virtual_check_at_exit(void);
+
 /** The virtual GPU's version of a runtime function that only asks or advises; else NULL. */
 void *virtual_query(const char *name);
 

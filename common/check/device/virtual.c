@@ -3,6 +3,7 @@
 #include "check/device/device.h"
 
 #include "check/activity.h"
+#include "check/device/host_function.h"
 #include "check/host/guard.h"
 #include "check/kernel/kernel.h"
 #include "check/launches.h"
@@ -20,6 +21,7 @@ struct CUevent_st {
 };
 
 static _Thread_local cudaError_t latest_error;
+static const struct site *latest_launch;
 
 cudaError_t virtual_result(cudaError_t result) {
     if (result != cudaSuccess)
@@ -181,6 +183,7 @@ static cudaError_t launch(const struct launch_request *request, struct kernel *k
     if (result != cudaSuccess)
         return virtual_result(result);
     struct footprint footprint = {0};
+    latest_launch = launch->site;
     guard_lift((struct range){0, UINTPTR_MAX - PAGE_BYTES});
     if (activity_is_idle())
         hand_over_arguments(launch);
@@ -192,6 +195,17 @@ static cudaError_t launch(const struct launch_request *request, struct kernel *k
     guard_restore();
     free(footprint.spans);
     return cudaSuccess;
+}
+
+void virtual_check_at_exit(void) {
+    if (!kernel_has_unshown_output())
+        return;
+    struct finding *finding =
+        finding_new(CODE_MISSING_SYNC, site_place(latest_launch),
+                    "the program ends before what this kernel printed is shown");
+    finding_detail(finding, "a kernel's printf goes to a buffer, which is not emptied at exit");
+    finding_help(finding, "a launch returns at once; call cudaDeviceSynchronize() before the end");
+    report_error(finding);
 }
 
 // A handle is a serial number, never used twice, with the stream's flags in its low bits.
@@ -206,8 +220,8 @@ static cudaError_t create_stream(cudaStream_t *stream, unsigned flags, int prior
 }
 
 static cudaError_t destroy_stream(cudaStream_t stream) {
-    bool is_default = (uintptr_t)stream < STREAM_HANDLE_STEP;
-    return virtual_result(is_default ? cudaErrorInvalidResourceHandle : cudaSuccess);
+    (void)stream;
+    return cudaSuccess;
 }
 
 static cudaError_t synchronize(void) {
@@ -228,9 +242,7 @@ static cudaError_t wait_for_event(cudaStream_t stream, cudaEvent_t event, unsign
 static cudaError_t launch_host_function(cudaStream_t stream, cudaHostFn_t function, void *data) {
     (void)stream;
     kernel_flush_output();
-    layer_unlock();
-    function(data);
-    layer_lock();
+    host_function_start(function, data);
     return cudaSuccess;
 }
 

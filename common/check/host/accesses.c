@@ -15,7 +15,7 @@
 
 enum {
     TRAP_FLAG = 0x100,
-    PAGE_FAULT = 14,
+
     FAULT_WAS_WRITE = 2,
     // A step costs microseconds. A page that has had its share is left open, which can only hide
     // a mistake; the share shrinks in a program that keeps working beside bytes in flight.
@@ -48,39 +48,53 @@ static _Noreturn void report_untouchable(const struct site *site, const char *ve
     report_error(finding);
 }
 
-static const char *verb_of(const ucontext_t *context) {
-    const greg_t *registers = context->uc_mcontext.gregs;
-    if (registers[REG_TRAPNO] != PAGE_FAULT)
-        return "touches"; // some sandboxes do not say which
-    return registers[REG_ERR] & FAULT_WAS_WRITE ? "writes" : "reads";
+static enum use use_of(const ucontext_t *context) {
+    return context->uc_mcontext.gregs[REG_ERR] & FAULT_WAS_WRITE ? USE_WRITE : USE_READ;
+}
+
+static const char *verb_of(enum use use) {
+    return use == USE_READ ? "reads" : "writes";
 }
 
 static const struct site *site_of(const ucontext_t *context) {
     return site_of_signal(context->uc_mcontext.gregs[REG_RIP]);
 }
 
-static bool is_in_library(const ucontext_t *context, const char *name) {
-    Dl_info code;
-    return dladdr((void *)context->uc_mcontext.gregs[REG_RIP], &code) &&
-           strncmp(basename(code.dli_fname), name, strlen(name)) == 0;
+static bool is_in_library(uintptr_t code, const char *name) {
+    Dl_info library;
+    return dladdr((void *)code, &library) &&
+           strncmp(basename(library.dli_fname), name, strlen(name)) == 0;
+}
+
+// A host function runs before whatever was queued after it.
+static bool is_mistake(const struct allocation *allocation, struct span span) {
+    const struct mark *mark = host_conflict(allocation, span);
+    return mark && !callback_was_queued_before(mark->work.moment);
 }
 
 // strlen and its like read whole aligned blocks, which may begin before the string does.
 static bool may_be_reading_ahead(const struct allocation *allocation, uintptr_t address,
-                                 const ucontext_t *context) {
+                                 uintptr_t code) {
     uintptr_t last = address + WIDEST_ACCESS - 1;
-    return address % 16 == 0 && last < allocation->end && is_in_library(context, "libc.") &&
+    return address % 16 == 0 && last < allocation->end && is_in_library(code, "libc.") &&
            !host_conflict(allocation, (struct span){last, last + 1, USE_READ});
 }
 
-static void judge(uintptr_t address, enum use use, const ucontext_t *context) {
+static void judge(uintptr_t address, const ucontext_t *context) {
     const struct allocation *allocation = allocation_live_at(address);
-    struct span span = {address, address + 1, use};
-    if (!allocation || !host_conflict(allocation, span) || is_in_library(context, "libcuda.") ||
-        (use == USE_READ && may_be_reading_ahead(allocation, address, context)))
+    uintptr_t code = context->uc_mcontext.gregs[REG_RIP];
+    struct span span = {address, address + 1, use_of(context)};
+    if (!allocation || !is_mistake(allocation, span) || is_in_library(code, "libcuda.") ||
+        (span.use == USE_READ && may_be_reading_ahead(allocation, address, code)))
         return;
-    report_missing_sync(site_of(context), use == USE_WRITE ? "writes" : verb_of(context),
-                        allocation, span);
+    report_missing_sync(site_of(context), verb_of(span.use), allocation, span);
+}
+
+// The C library measures a string and then hands it to write() itself, out of our sight.
+static bool may_lead_to_system_call(const ucontext_t *context) {
+    return use_of(context) == USE_READ &&
+           is_in_library(context->uc_mcontext.gregs[REG_RIP], "libc.") &&
+           is_in_library(site_of(context)->frames[1], "libc.");
 }
 
 static bool may_step_on(uintptr_t page) {
@@ -101,37 +115,23 @@ static bool may_step_on(uintptr_t page) {
     return false;
 }
 
-static bool is_stepping_on(uintptr_t page) {
-    for (int i = 0; i < stepping.count; i++)
-        if (stepping.addresses[i] / PAGE_BYTES == page)
-            return true;
-    return false;
-}
-
-// Where the system does not say, a write is what faults on a page that is open for reading.
-static bool was_write(uintptr_t address, const ucontext_t *context) {
-    if (context->uc_mcontext.gregs[REG_TRAPNO] == PAGE_FAULT)
-        return context->uc_mcontext.gregs[REG_ERR] & FAULT_WAS_WRITE;
-    return guard_protection(address) != PROT_NONE || is_stepping_on(address / PAGE_BYTES);
-}
-
 static void guarded_access(uintptr_t address, ucontext_t *context) {
-    uintptr_t page = address / PAGE_BYTES;
-    if (layer_is_in_call() || callback_is_running()) {
-        guard_open_page(address, PROT_READ | PROT_WRITE);
-        return;
+    bool is_programs = !layer_is_in_call();
+    if (is_programs) {
+        callbacks_catch_up();
+        judge(address, context);
     }
-    callbacks_catch_up();
-    bool is_write = was_write(address, context);
-    judge(address, is_write ? USE_WRITE : USE_READ, context);
     bool has_room = stepping.count < (int)(sizeof stepping.addresses / sizeof address);
-    if (guard_protection(address) & PROT_WRITE || !has_room || !may_step_on(page)) {
-        guard_open_page(address, PROT_READ | PROT_WRITE);
-        return;
+    bool should_step = is_programs && has_room && !callback_is_running() &&
+                       !(guard_protection(address) & PROT_WRITE) &&
+                       may_step_on(address / PAGE_BYTES) && !may_lead_to_system_call(context);
+    // A read opens the page for reading only, as the same instruction may go on to write it.
+    bool only_reads = should_step && use_of(context) == USE_READ;
+    guard_open_page(address, only_reads ? PROT_READ : PROT_READ | PROT_WRITE);
+    if (should_step) {
+        stepping.addresses[stepping.count++] = address;
+        context->uc_mcontext.gregs[REG_EFL] |= TRAP_FLAG;
     }
-    guard_open_page(address, is_write ? PROT_READ | PROT_WRITE : PROT_READ);
-    stepping.addresses[stepping.count++] = address;
-    context->uc_mcontext.gregs[REG_EFL] |= TRAP_FLAG;
 }
 
 // Another thread may have ended the protection between the fault and now.
@@ -148,7 +148,7 @@ bool access_faulted(uintptr_t address, ucontext_t *context) {
     if (is_ours)
         guarded_access(address, context);
     else if (allocation && (!host_can_use(allocation) || allocation->lifetime != ALLOCATION_LIVE))
-        report_untouchable(site_of(context), verb_of(context), address, allocation);
+        report_untouchable(site_of(context), verb_of(use_of(context)), address, allocation);
     else if (failure_explains(address, true))
         report_error(failed_call_finding(site_place(site_of(context)), "the host"));
     layer_unlock();
@@ -168,12 +168,12 @@ bool access_stepped(ucontext_t *context) {
 
 void access_by_system_call(struct span span) {
     const struct allocation *allocation = allocation_live_at(span.start);
-    const char *verb = span.use == USE_READ ? "reads" : "writes";
-    if (!allocation || callback_is_running())
+    const char *verb = verb_of(span.use);
+    if (!allocation)
         return;
     if (!host_can_use(allocation))
         report_untouchable(site_here(), verb, span.start, allocation);
     callbacks_catch_up();
-    if (host_conflict(allocation, span))
+    if (is_mistake(allocation, span))
         report_missing_sync(site_here(), verb, allocation, span);
 }

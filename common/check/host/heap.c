@@ -9,7 +9,9 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static struct range_map blocks, cuda_memory;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -36,9 +38,11 @@ void heap_begin(void) {
 
 static void replace(struct range_map *map, struct heap_block block) {
     enter();
-    for (void *old; (old = range_first(map, block.start, block.end));)
+    // Only a program with an allocator of its own can make blocks overlap.
+    struct heap_block *old;
+    while ((old = range_first(map, block.start, block.end)) && !old->freed_by)
         range_delete(map, old);
-    struct heap_block *copy = malloc(sizeof *copy);
+    struct heap_block *copy = old ? NULL : malloc(sizeof *copy);
     if (copy) {
         *copy = block;
         range_insert(map, copy);
@@ -48,8 +52,8 @@ static void replace(struct range_map *map, struct heap_block block) {
 
 static void *track(void *start, size_t bytes, void *caller) {
     if (start && bytes && is_tracking && !is_inside)
-        replace(&blocks,
-                (struct heap_block){(uintptr_t)start, (uintptr_t)start + bytes, (uintptr_t)caller});
+        replace(&blocks, (struct heap_block){(uintptr_t)start, (uintptr_t)start + bytes,
+                                             .caller = (uintptr_t)caller});
     return start;
 }
 
@@ -63,7 +67,7 @@ bool heap_find(uintptr_t address, struct heap_block *block) {
 }
 
 void heap_add_cuda(uintptr_t start, uintptr_t end) {
-    replace(&cuda_memory, (struct heap_block){start, end, 0});
+    replace(&cuda_memory, (struct heap_block){start, .end = end});
 }
 
 void heap_remove_cuda(uintptr_t start) {
@@ -83,22 +87,44 @@ bool heap_overlaps_cuda(const void *start, size_t bytes) {
     return overlaps;
 }
 
-// Returns whether the block was one of the program's.
-static bool untrack(void *start) {
-    if (!start || is_inside)
-        return false;
-    enter();
-    struct heap_block *block = range_at(&blocks, (uintptr_t)start);
-    bool was_tracked = block;
-    const struct heap_block *cuda =
-        range_first(&cuda_memory, (uintptr_t)start, block ? block->end : (uintptr_t)start + 1);
-    uintptr_t cuda_start = cuda ? cuda->start : 0;
+// Freed blocks are held back for a while, so that an address in one can mean nothing else.
+// Returns what is to be really freed now, which may be an older block or nothing.
+static void *hold_back(struct heap_block *block, void *caller) {
+    enum { BLOCKS_HELD = 64, LARGEST_HELD = 1 << 20 };
+    static struct heap_block *held[BLOCKS_HELD];
+    static int next;
+    if (block->end - block->start <= LARGEST_HELD) {
+        struct heap_block *oldest = held[next];
+        block->freed_by = (uintptr_t)caller;
+        held[next] = block;
+        next = (next + 1) % BLOCKS_HELD;
+        block = oldest;
+    }
+    void *start = block ? (void *)block->start : NULL;
     if (block)
         range_delete(&blocks, block);
-    leave();
-    if (cuda_start)
-        check_host_free(cuda_start);
-    return was_tracked;
+    return start;
+}
+
+// The program's block that begins at `start`, if any, once it is known that it may be released.
+// The lock is then held.
+static struct heap_block *begin_release(void *start) {
+    enter();
+    struct heap_block *block = range_at(&blocks, (uintptr_t)start);
+    const struct heap_block *cuda =
+        range_first(&cuda_memory, (uintptr_t)start, block ? block->end : (uintptr_t)start + 1);
+    if (cuda) {
+        uintptr_t address = cuda->start;
+        leave();
+        check_host_free(address);
+        enter();
+    }
+    if (block && block->freed_by) {
+        leave();
+        dprintf(STDERR_FILENO, "free(): double free detected\n"); // as the C library would
+        abort();
+    }
+    return block && block->start == (uintptr_t)start ? block : NULL;
 }
 
 EXPORT void free(void *start) {
@@ -108,13 +134,23 @@ EXPORT void free(void *start) {
         is_looking = true;
         original = ORIGINAL(free);
     }
-    untrack(start);
+    if (start && !is_inside) {
+        struct heap_block *block = begin_release(start);
+        start = block ? hold_back(block, __builtin_return_address(0)) : start;
+        leave();
+    }
     if (original)
         original(start);
 }
 
 EXPORT void *realloc(void *start, size_t bytes) {
-    bool was_tracked = untrack(start);
+    if (!start || is_inside)
+        return ORIGINAL(realloc)(start, bytes);
+    struct heap_block *block = begin_release(start);
+    bool was_tracked = block;
+    if (block)
+        range_delete(&blocks, block);
+    leave();
     void *moved = ORIGINAL(realloc)(start, bytes);
     return was_tracked ? track(moved, bytes, __builtin_return_address(0)) : moved;
 }

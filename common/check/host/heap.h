@@ -13,13 +13,14 @@
 /** A block from malloc, new or one of their relatives. */
 struct heap_block {
     uintptr_t start, end;
-    uintptr_t caller; /**< the return address of the call that made it */
+    uintptr_t caller;   /**< the return address of the call that made it */
+    uintptr_t freed_by; /**< likewise, once it has been freed; else 0 */
 };
 
 /** Starts tracking. */
 void heap_begin(void);
 
-/** Finds the block that holds @p address. */
+/** Finds the block, live or lately freed, that holds @p address. */
 bool heap_find(uintptr_t address, struct heap_block *block);
 
 /** Says that CUDA owns or has pinned these addresses. */

@@ -162,6 +162,10 @@ static void describe_run(struct run *run, const struct launch *launch) {
     memcpy(run->block, launch->block, sizeof run->block);
 }
 
+bool kernel_has_unshown_output(void) {
+    return unshown_bytes != 0;
+}
+
 void kernel_flush_output(void) {
     if (unshown_bytes)
         fwrite(unshown_output, 1, unshown_bytes, stdout);

@@ -16,6 +16,9 @@ uint64_t kernel_run(const struct launch *launch, struct footprint *footprint);
 /** Writes what the last kernel printed. A GPU does so at the next launch or wait. */
 void kernel_flush_output(void);
 
+/** Whether there is such output. */
+bool kernel_has_unshown_output(void);
+
 /** Finds memory that a launch on the real GPU is certain to use, without running it there. No
  *  memory is touched and nothing is reported: whatever is loaded from global memory is unknown,
  *  and a thread is followed only as far as its path does not depend on that. Stops after about

@@ -10,17 +10,19 @@ struct callback {
     cudaStreamCallback_t old_style;
     cudaStream_t stream;
     void *data;
+    uint64_t tick;
     struct clock before;
     struct callback *next;
 };
 
 static struct callback *_Atomic started;
-static _Thread_local bool is_running;
+static _Thread_local uint64_t running_tick; // 0 outside a host function
 
 struct callback *callback_new(int timeline, cudaHostFn_t function, cudaStreamCallback_t old_style,
                               cudaStream_t stream, void *data) {
     struct callback *callback = malloc(sizeof *callback);
-    *callback = (struct callback){function, old_style, stream, .data = data};
+    *callback =
+        (struct callback){function, old_style, stream, data, .tick = order_enqueue(timeline).tick};
     order_record(timeline, &callback->before);
     return callback;
 }
@@ -30,16 +32,20 @@ void callback_run(void *callback) {
     entry->next = started;
     while (!atomic_compare_exchange_weak(&started, &entry->next, entry))
         continue;
-    is_running = true;
+    running_tick = copy.tick;
     if (copy.function)
         copy.function(copy.data);
     else
         copy.old_style(copy.stream, cudaSuccess, copy.data);
-    is_running = false;
+    running_tick = 0;
 }
 
 bool callback_is_running(void) {
-    return is_running;
+    return running_tick != 0;
+}
+
+bool callback_was_queued_before(struct moment moment) {
+    return running_tick && running_tick < moment.tick;
 }
 
 void callbacks_catch_up(void) {

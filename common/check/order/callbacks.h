@@ -6,6 +6,7 @@
 #define CUCLINIC_CHECK_CALLBACKS_H
 
 #include "check/layer.h"
+#include "check/order/order.h"
 
 /** A host function that has been put in a stream. */
 struct callback;
@@ -19,6 +20,9 @@ void callback_run(void *callback);
 
 /** Whether this thread is in a host function, whose accesses are ordered by its stream. */
 bool callback_is_running(void);
+
+/** Whether this thread is in a host function that was queued before @p moment. */
+bool callback_was_queued_before(struct moment moment);
 
 /** Counts the work before each host function that has started as waited for. */
 void callbacks_catch_up(void);

@@ -2,6 +2,7 @@
 
 #include "check/describe.h"
 #include "check/device/device.h"
+#include "check/host/guard.h"
 #include "check/order/guesses.h"
 #include "check/pointers.h"
 
@@ -77,6 +78,19 @@ void check_pointer_arguments(struct kernel *kernel, const struct launch *launch)
     struct footprint certain = guess_dry_run(launch);
     report_if_stray(kernel, launch, &certain);
     free(certain.spans);
+}
+
+void check_unfinished_launches(void) {
+    const struct guess *guess = guess_before(NULL);
+    for (int i = 0; i < MOST_DRY_RUNS && guess; i++, guess = guess_before(guess)) {
+        struct footprint certain = guess_dry_run(&guess->launch);
+        // The runtime has shut down, and can no longer be asked about any other address.
+        for (size_t j = 0; j < certain.count; j++)
+            if (certain.spans[j].start < PAGE_BYTES)
+                report_if_stray(guess->kernel, &guess->launch,
+                                &(struct footprint){&certain.spans[j], 1, 1});
+        free(certain.spans);
+    }
 }
 
 // Reports a stray pointer; else returns an allocation that the launch is certain to run past.

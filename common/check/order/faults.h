@@ -10,6 +10,9 @@
 /** Reports, before it starts, a launch that is certain to follow a host or freed argument. */
 void check_pointer_arguments(struct kernel *kernel, const struct launch *launch);
 
+/** At exit, reports a launch that nothing waited for and that is certain to fault. */
+void check_unfinished_launches(void);
+
 /** If @p result is a kernel's fault, reports it at the launch that is most likely to blame. */
 void report_if_kernel_faulted(const struct call *call, cudaError_t result);
 

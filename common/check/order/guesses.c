@@ -134,6 +134,14 @@ static bool repeats(const struct guess *guess, const struct guess *earlier, size
            memcmp(a->arguments, b->arguments, argument_bytes) == 0;
 }
 
+// A loop's earlier rounds say the least: the oldest launch from the same line, or else of all.
+static struct guess *least_missed(const struct guess *newcomer) {
+    for (struct guess *guess = TAILQ_FIRST(&guesses); guess; guess = TAILQ_NEXT(guess, in_order))
+        if (guess->work.site == newcomer->work.site)
+            return guess;
+    return TAILQ_FIRST(&guesses);
+}
+
 void guess_launch(const struct work *work, struct kernel *kernel, const struct launch *launch) {
     if (outside_is_capturing())
         return;
@@ -150,7 +158,7 @@ void guess_launch(const struct work *work, struct kernel *kernel, const struct l
     if (latest && repeats(guess, latest, argument_bytes))
         forget(latest);
     else if (guess_count == MOST_GUESSES)
-        forget(TAILQ_FIRST(&guesses));
+        forget(least_missed(guess));
     int timeline = work->moment.timeline;
     only_timeline = guess_count++ == 0 || only_timeline == timeline ? timeline : MANY_TIMELINES;
     TAILQ_INSERT_TAIL(&guesses, guess, in_order);

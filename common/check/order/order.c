@@ -124,10 +124,9 @@ void order_record(int timeline, struct clock *clock) {
 void order_drained(int timeline, struct clock *clock) {
     reset(clock);
     join(clock, clock_of(timeline));
+    // The legacy stream's wait covers the blocking streams, but theirs does not cover it.
     if (timeline == LEGACY_TIMELINE)
         join(clock, &blocking_streams);
-    else if (timelines[timeline].is_blocking)
-        join(clock, clock_of(LEGACY_TIMELINE));
 }
 
 void order_everything(struct clock *clock) {

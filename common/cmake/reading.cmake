@@ -1,0 +1,17 @@
+# Writes the list from which findings point to lessons: lines of "CODE LESSON", beside the layer.
+# It is data, so that the layer itself knows nothing of lessons.
+file(GLOB settings CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*/lesson.conf)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${settings})
+set(reading "")
+foreach(file ${settings})
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME lesson)
+    file(STRINGS ${file} lines REGEX "^(gpu-)?code *=")
+    list(TRANSFORM lines REPLACE "^[^=]*= *([a-z-]+).*" "\\1 ${lesson}\n")
+    list(REMOVE_DUPLICATES lines)
+    string(APPEND reading ${lines})
+endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/lib/cuclinic/reading.txt "${reading}")
+if(PROJECT_IS_TOP_LEVEL)
+    install(FILES ${PROJECT_BINARY_DIR}/lib/cuclinic/reading.txt DESTINATION lib/cuclinic)
+endif()
