@@ -100,7 +100,7 @@ static void check_device_end(const struct call *call, const struct end *end) {
     note_origin(finding, pointer);
     finding_help(finding, "pass the pointer that cudaMalloc filled in");
     if (meant) {
-        finding_note(finding, site_place(meant->made), "the device pointer was stored there");
+        finding_note(finding, site_place(meant->made), "that variable got its device pointer here");
         finding_help(finding, "pass the device pointer itself, not the address of its variable");
     }
     report_error(finding);

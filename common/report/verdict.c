@@ -95,6 +95,7 @@ void report_no_verdict(struct place place, const char *format, ...) {
     va_end(arguments);
     fputc('\n', out);
     render_place(out, place);
+    device_coverage = "the rest of the program was not checked";
     close_with(out, "no verdict");
     _exit(STATUS_NO_VERDICT);
 }

@@ -128,6 +128,15 @@ static cudaError_t pointer_attributes(struct cudaPointerAttributes *attributes, 
     return cudaSuccess;
 }
 
+static cudaError_t host_flags(int *flags, void *pointer) {
+    layer_lock();
+    const struct allocation *allocation = allocation_live_at((uintptr_t)pointer);
+    bool is_pinned = allocation && host_can_use(allocation) && allocation->kind != MEMORY_MANAGED;
+    layer_unlock();
+    // With unified addressing, all pinned memory is mapped.
+    return is_pinned ? give(flags, cudaHostAllocMapped) : virtual_result(cudaErrorInvalidValue);
+}
+
 static struct kernel *locked_kernel_find(const void *function) {
     layer_lock();
     struct kernel *kernel = kernel_find(function);
@@ -229,6 +238,7 @@ static const struct {
     {"cudaMemPoolSetAttribute", accept},
     {"cudaMemPoolTrimTo", accept},
     {"cudaPointerGetAttributes", pointer_attributes},
+    {"cudaHostGetFlags", host_flags},
     {"cudaFuncGetAttributes", function_attributes},
     {"cudaFuncSetAttribute", set_function_attribute},
     {"cudaFuncSetCacheConfig", accept},

@@ -22,7 +22,7 @@ enum {
     STEPS_PER_PAGE = 2 * PAGE_BYTES,
     STEPS_PER_PAGE_LATER = 8,
     STEPS_IN_ALL = 100000,
-    WIDEST_ACCESS = 64,
+    LIBRARY_REACH = 256,
 };
 
 // The pages that the instruction being stepped has been let into.
@@ -72,12 +72,18 @@ static bool is_mistake(const struct allocation *allocation, struct span span) {
     return mark && !callback_was_queued_before(mark->work.moment);
 }
 
-// strlen and its like read whole aligned blocks, which may begin before the string does.
-static bool may_be_reading_ahead(const struct allocation *allocation, uintptr_t address,
-                                 uintptr_t code) {
-    uintptr_t last = address + WIDEST_ACCESS - 1;
-    return address % 16 == 0 && last < allocation->end && is_in_library(code, "libc.") &&
-           !host_conflict(allocation, (struct span){last, last + 1, USE_READ});
+// strlen and its like read whole blocks, which reach a little way to either side of the string. So
+// a read by the C library is judged only where all that is near it is in flight too.
+static bool may_be_reading_around(const struct allocation *allocation, uintptr_t address,
+                                  uintptr_t code) {
+    struct range near = range_clip((struct range){address - LIBRARY_REACH, address + LIBRARY_REACH},
+                                   allocation->start, allocation->end);
+    if (!is_in_library(code, "libc."))
+        return false;
+    for (uintptr_t byte = near.start; byte < near.end; byte++)
+        if (!host_conflict(allocation, (struct span){byte, byte + 1, USE_READ}))
+            return true;
+    return false;
 }
 
 static void judge(uintptr_t address, const ucontext_t *context) {
@@ -85,7 +91,7 @@ static void judge(uintptr_t address, const ucontext_t *context) {
     uintptr_t code = context->uc_mcontext.gregs[REG_RIP];
     struct span span = {address, address + 1, use_of(context)};
     if (!allocation || !is_mistake(allocation, span) || is_in_library(code, "libcuda.") ||
-        (span.use == USE_READ && may_be_reading_ahead(allocation, address, code)))
+        (span.use == USE_READ && may_be_reading_around(allocation, address, code)))
         return;
     report_missing_sync(site_of(context), verb_of(span.use), allocation, span);
 }
