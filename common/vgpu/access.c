@@ -68,11 +68,12 @@ static _Noreturn void refuse(struct warp *warp, const struct instruction *instru
 static void narrow(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     uint32_t lanes = access->lanes;
+    uint32_t wanted = 1 + highest(~instruction->unused_bytes & low_bits(access->bytes));
     access->follows = access->repeats = 0;
     FOR_EACH_LANE(lane, lanes) {
         uint64_t address = address_of(warp, instruction, lane);
         bool is_valid = may_address(instruction, access->region) &&
-                        is_inside(access->region, address, access->bytes) &&
+                        is_inside(access->region, address, wanted) &&
                         (address & (access->bytes - 1)) == 0;
         if (!is_valid && lane == lowest(lanes))
             refuse(warp, instruction, lane, address, access->bytes);

@@ -144,7 +144,12 @@ static uint64_t state_of(const struct block *block) {
         const struct warp *warp = block->warps[i];
         if (!warp)
             continue;
-        hash = mix_bytes(hash, warp->file, warp->code->file_bytes);
+        for (uint32_t j = 1; j < warp->code->value_count; j++) {
+            const struct value *value = &warp->code->values[j];
+            if (value->steers && value->kind == VALUE_REGISTER && !value->is_temporary)
+                hash = mix_bytes(hash, lanes_at(warp, value->at),
+                                 value->width ? value->width * WARP_SIZE : 4);
+        }
         hash = mix_bytes(hash, warp->groups, warp->group_count * sizeof *warp->groups);
         FOR_EACH_LANE(lane, warp->live) {
             const struct calls *calls = &warp->calls[lane];

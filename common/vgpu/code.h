@@ -41,6 +41,7 @@ struct value {
     uint32_t function;       /**< of a register */
     uint32_t writers, users; /**< how many instructions write it and read it */
     bool is_temporary;       /**< dead at the end of the straight line that writes it */
+    bool steers;             /**< it can affect where a thread goes or what it signals */
     uint32_t at;             /**< its place in the register file */
 };
 
@@ -120,7 +121,9 @@ struct instruction {
     uint8_t spread;      /**< enum spread */
     uint8_t builtin;     /**< enum builtin */
     bool is_result_used;
-    bool starts_line; /**< lanes may arrive here other than from the instruction before */
+    bool may_be_unwanted;  /**< a load that the compiler may have moved out of a condition */
+    uint64_t unused_bytes; /**< that the compiler added to widen a load, repeated to fill 64 bits */
+    bool starts_line;      /**< lanes may arrive here other than from the instruction before */
     uint32_t function;
     uint32_t guard_value, result_values[MAX_RESULTS], operand_values[MAX_OPERANDS];
     struct signature call;

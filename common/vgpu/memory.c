@@ -87,6 +87,7 @@ static uint64_t take_addresses(struct range *range, uint64_t bytes) {
     return 0;
 }
 
+// A load that the compiler has widened may run a little past the end.
 static bool give_storage(struct region *region) {
     if (region->kind == REGION_HOST_VISIBLE) {
         // The margins are opened too, or each region would use up two of the process's mappings.
@@ -95,7 +96,7 @@ static bool give_storage(struct region *region) {
                         PROT_READ | PROT_WRITE) == 0;
     }
     region->storage =
-        region->bytes >= MAPPED_FROM ? map_pages(region->bytes) : calloc(region->bytes + 1, 1);
+        region->bytes >= MAPPED_FROM ? map_pages(region->bytes) : calloc(region->bytes + 32, 1);
     return region->storage != NULL;
 }
 

@@ -21,7 +21,13 @@ struct actor {
 };
 
 /** Why a value is unknown. */
-enum unknown_cause { UNKNOWN_NONE, UNKNOWN_IN_MEMORY, UNKNOWN_ABSENT_LANE, UNKNOWN_IN_DRY_RUN };
+enum unknown_cause {
+    UNKNOWN_NONE,
+    UNKNOWN_IN_MEMORY,
+    UNKNOWN_IN_RACE, /**< the load raced, but the thread may not have wanted it */
+    UNKNOWN_ABSENT_LANE,
+    UNKNOWN_IN_DRY_RUN,
+};
 
 /** Where an unknown value entered the block. */
 struct origin {

@@ -142,14 +142,16 @@ SCENARIO(flag_that_stops_a_search) {
 }
 
 __global__ void never_unlocks(int *lock, int *count, int forgets) {
-    while (atomicCAS(lock, 0, 1) != 0) { // error[deadlock] says "keeps reading"
-    }
+    int tries = 0;
+    while (atomicCAS(lock, 0, 1) != 0) // error[deadlock] says "keeps reading"
+        tries++;
+    count[1 + global_index()] = tries;
     atomicAdd(count, 1);
     if (global_index() != forgets)
         atomicExch(lock, 0);
 }
 PAIR(lock_that_is_not_released) {
-    int *count = zeros(1);
+    int *count = zeros(121);
     never_unlocks<<<3, 40>>>(zeros(1), count, fixed ? -1 : 45);
     EXPECT(at(count) == 120);
 }

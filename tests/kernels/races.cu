@@ -238,3 +238,34 @@ PAIR(total_read_in_the_same_launch) {
     count_then_read<<<20000, 64>>>(counts, !fixed);
     EXPECT(at(counts, 63) == 20000);
 }
+
+// nvcc makes every thread load `first`, and then selects.
+__global__ void owner_only(int *out, int owner, int reader) {
+    __shared__ int first;
+    if (threadIdx.x == owner)
+        first = out[0]; // note[]
+    out[100 + threadIdx.x] = 1;
+    out[1 + threadIdx.x] = threadIdx.x == reader ? first : 7; // error[shared-race] says "thread 50"
+}
+PAIR(load_moved_out_of_its_condition) {
+    int *out = zeros(200);
+    owner_only<<<1, 64>>>(out, 40, fixed ? 40 : 50);
+    EXPECT(at(out, 41) == 0 && at(out, 51) == 7);
+}
+
+// nvcc loads four floats where three are used.
+__global__ void three_of_four(float4 *points, float *out) {
+    __shared__ __align__(16) float scales[3];
+    int t = threadIdx.x;
+    if (t < 3)
+        scales[t] = t;
+    __syncthreads();
+    out[t] =
+        points[t ^ 1].x * scales[0] + points[t ^ 1].y * scales[1] + points[t ^ 1].z * scales[2];
+    points[t].w = 1;
+}
+SCENARIO(widened_loads) {
+    float *out = fresh<float>(64);
+    three_of_four<<<1, 64>>>((float4 *)counting<float>(256), out);
+    EXPECT(at(out, 1) == 5);
+}

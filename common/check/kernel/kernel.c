@@ -22,6 +22,7 @@ static void on_block_started(struct block *block) {
     struct block_notes *notes = block->notes;
     free(notes->origins);
     notes->origins = NULL;
+    notes->doubt_count = 0;
     order_block_started(block);
     for (uint32_t i = 0; i < block->run->code->shared_count; i++) {
         struct region *region = &block->shared[i];
@@ -124,6 +125,8 @@ static void on_unknown_used(struct warp *warp, struct actor user, enum value_use
                               .use = use,
                               .origin = *origin,
                               .ended_threads = block->run->block_threads - block->live_threads};
+    if (origin->cause == UNKNOWN_IN_RACE)
+        problem = race_behind(block, origin);
     const struct region *region =
         origin->cause == UNKNOWN_IN_MEMORY ? find_region(block, origin->address) : NULL;
     if (region) {

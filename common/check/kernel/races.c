@@ -296,7 +296,8 @@ INLINE void check_stretch(struct visit *visit, const struct stretch *stretch, ui
     unsigned shift = lowest(access->bytes);
     for (uint64_t line = stretch->start / LINE_BYTES; line * LINE_BYTES < stretch->end; line++) {
         visit->line = line;
-        visit->bytes = bytes_in_line(line, stretch->start, stretch->end);
+        visit->bytes =
+            bytes_in_line(line, stretch->start, stretch->end) & ~access->instruction->unused_bytes;
         const struct line *settled =
             plane_if_any(access->region->notes, line, access->kind, PLANE_SETTLED);
         if (settled && (visit->bytes & ~settled[line % PAGE_LINES].bytes) == 0)
@@ -322,7 +323,53 @@ INLINE uint32_t telling_starts(const struct access *access) {
                                                                   : starts;
 }
 
-void check_races(struct warp *warp, const struct access *access) {
+static struct problem *doubt_at(const struct block_notes *notes, uint32_t pc) {
+    for (struct problem *race = notes->doubts; race < notes->doubts + notes->doubt_count; race++)
+        if (race->fault.who.pc == pc || race->fault.other.pc == pc)
+            return race;
+    return NULL;
+}
+
+struct problem race_behind(const struct block *block, const struct origin *origin) {
+    struct problem race = *doubt_at(block->notes, origin->pc);
+    (race.fault.who.pc == origin->pc ? &race.fault.who : &race.fault.other)->thread =
+        origin->thread;
+    return race;
+}
+
+// A load that may be unwanted leaves no trace. Where it races, its value becomes unknown, and the
+// race is reported if that thread goes on to use the value.
+static void check_doubtful_load(struct visit *visit, struct access *access, uint64_t stamp) {
+    struct block_notes *notes = visit->warp->block->notes;
+    uint64_t offset = offset_of(access, lowest(access->lanes));
+    visit->line = offset / LINE_BYTES;
+    visit->bytes = bytes_in_line(visit->line, offset, offset + access->bytes) &
+                   ~access->instruction->unused_bytes;
+    move_to_page(visit, ((struct shadow *)access->region->notes)->pages[visit->line / PAGE_LINES]);
+    FOR_EACH_LANE(lane, visit->page && visit->page->kinds & conflicting_kinds[ACCESS_READ]
+                            ? access->lanes
+                            : 0) {
+        unsigned shift = lowest(access->bytes);
+        visit->stamps = counting_stamps(stamp + lane - (offset % LINE_BYTES >> shift), shift);
+        check_against(visit, conflicting_kinds[ACCESS_READ], 0);
+        if (!visit->has_race)
+            continue;
+        struct actor reader = actor_at(visit->warp, lane, access->instruction);
+        access->unknown_lanes |= 1U << lane;
+        access->unknown_bytes[lane] = low_bits(access->bytes);
+        access->origins[lane] = (struct origin){.pc = reader.pc,
+                                                .thread = reader.thread,
+                                                .cause = UNKNOWN_IN_RACE,
+                                                .was_computed_with = true};
+        if (!doubt_at(notes, reader.pc)) {
+            notes->doubts = with_room(notes->doubts, notes->doubt_count, sizeof *notes->doubts);
+            notes->doubts[notes->doubt_count++] = *visit->race;
+        }
+        visit->has_race = false;
+    }
+}
+
+void check_races(struct warp *warp, struct access *access) {
     uint32_t starts = telling_starts(access);
     if (!starts)
         return;
@@ -342,9 +389,13 @@ void check_races(struct warp *warp, const struct access *access) {
                           .has_stretches = starts & (starts - 1),
                           .race = &race};
     uint64_t stamp = stamp_of_warp(&visit);
-    FOR_EACH_LANE(lane, starts) {
-        struct stretch stretch = stretch_at(access, lane);
-        check_stretch(&visit, &stretch, stamp);
+    if (access->instruction->may_be_unwanted) {
+        check_doubtful_load(&visit, access, stamp);
+    } else {
+        FOR_EACH_LANE(lane, starts) {
+            struct stretch stretch = stretch_at(access, lane);
+            check_stretch(&visit, &stretch, stamp);
+        }
     }
     move_to_page(&visit, NULL);
     if (visit.has_race)

@@ -45,6 +45,8 @@ struct watch {
 struct block_notes {
     struct pages pages; /**< of its shared memory, since the last barrier */
     struct block_order order;
+    struct problem *doubts; /**< the first race of each load that may be unwanted */
+    size_t doubt_count;
     struct origin *origins; /**< of unknown values in shared memory, or NULL */
 };
 
@@ -55,7 +57,10 @@ struct pages *global_pages(const struct block *block);
 struct stamp_layout stamp_layout_for(const struct run *run);
 
 /** Looks for an earlier access that races with @p access, and remembers this one. */
-void check_races(struct warp *warp, const struct access *access);
+void check_races(struct warp *warp, struct access *access);
+
+/** The race that made a value unknown. */
+struct problem race_behind(const struct block *block, const struct origin *origin);
 
 /** Keeps @p problem if it is the one to report so far, and stops the blocks that cannot matter. */
 void offer_problem(struct watch *watch, const struct problem *problem);

@@ -51,10 +51,9 @@ static bool is_volatile_load(const struct instruction *instruction) {
     return instruction->step == STEP_LOAD && instruction->ptx->semantics == PTX_VOLATILE;
 }
 
-// Marks the values that are computed from what the volatile loads in [first, end) read.
-static void mark_from_volatile(const struct kernel_code *code, uint32_t first, uint32_t end,
-                               bool *marked) {
-    for (uint32_t pc = first; pc < end; pc++) {
+// Marks the values that are computed from what volatile loads read.
+static void mark_from_volatile(const struct kernel_code *code, bool *marked) {
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         const struct instruction *instruction = &code->instructions[pc];
         bool derives = is_volatile_load(instruction);
         for (int i = 0; i < instruction->operand_count && !is_access(instruction); i++)
@@ -101,6 +100,66 @@ static void classify_access(const struct kernel_code *code, struct instruction *
     }
 }
 
+// Whether what `load` reads is sure to be stored or to decide something within its straight line.
+static bool is_surely_used(const struct kernel_code *code, const struct instruction *load) {
+    enum { MOST = 32 };
+    uint32_t derived[MOST], count = 0;
+    for (const struct instruction *next = load; next == load || !next->starts_line; next++) {
+        enum ptx_opcode opcode = next->ptx->opcode;
+        bool derives = next == load;
+        for (uint32_t i = 0; i < count; i++) {
+            derives |= next->guard_value == derived[i];
+            for (int j = opcode == PTX_SELP ? 2 : 0; j < next->operand_count; j++)
+                derives |= next->operand_values[j] == derived[i];
+        }
+        if (derives && next != load && next->step != STEP_COMPUTE)
+            return true;
+        bool may_discard = next->ptx->types[0] == PTX_PRED || next->ptx->mode == PTX_MODE_AND ||
+                           next->ptx->mode == PTX_MODE_OR;
+        for (int i = 0; derives && !may_discard && i < next->result_count && count < MOST; i++)
+            derived[count++] = next->result_values[i];
+        if (next + 1 == code->instructions + code->instruction_count)
+            break;
+    }
+    return false;
+}
+
+// nvcc turns `i == 0 ? total : 0` into a load by every thread and a selection, since a variable can
+// always be read. It also widens loads. What a thread did not ask for is not its mistake.
+static void classify_load(const struct kernel_code *code, struct instruction *load) {
+    enum value_kind base = code->values[load->operand_values[0]].kind;
+    load->may_be_unwanted = load->kind == ACCESS_READ && load->space != PTX_CONST &&
+                            (base == VALUE_SHARED || base == VALUE_VARIABLE) &&
+                            !is_surely_used(code, load);
+    unsigned element = load->bytes / load->result_count;
+    uint64_t unused = 0;
+    for (int i = 0; i < load->result_count && load->is_result_used; i++)
+        if (code->values[load->result_values[i]].users == 0)
+            unused |= low_bits(element) << i * element;
+    for (unsigned byte = 0; byte < 64; byte += load->bytes)
+        load->unused_bytes |= unused << byte;
+}
+
+// A thread that waits may count its tries. The count is no sign of progress unless it steers.
+static void mark_steering(struct kernel_code *code) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t pc = code->instruction_count; pc-- > 0;) {
+            const struct instruction *instruction = &code->instructions[pc];
+            bool steers = instruction->step != STEP_COMPUTE && instruction->step != STEP_SLEEP;
+            for (int i = 0; i < instruction->result_count; i++)
+                steers |= code->values[instruction->result_values[i]].steers;
+            bool stores_data = instruction->step == STEP_STORE && instruction->kind == ACCESS_WRITE;
+            for (int i = -1; steers && !stores_data && i < instruction->operand_count; i++) {
+                struct value *value = &code->values[i < 0 ? instruction->guard_value
+                                                          : instruction->operand_values[i]];
+                changed |= !value->steers;
+                value->steers = true;
+            }
+        }
+    }
+}
+
 static bool is_fence(const struct instruction *instruction) {
     return instruction->step == STEP_FENCE ||
            (is_access(instruction) && instruction->ptx->semantics >= PTX_ACQUIRE);
@@ -139,7 +198,7 @@ static bool calls_itself(const struct kernel_code *code, uint32_t function, uint
 void classify(struct kernel_code *code) {
     bool *from_volatile = new_zeros(code->value_count, sizeof *from_volatile);
     for (int pass = 0; pass < 2; pass++) // the second follows values around loops
-        mark_from_volatile(code, 0, code->instruction_count, from_volatile);
+        mark_from_volatile(code, from_volatile);
     bool signals = polls(code, from_volatile);
     for (uint32_t pc = 0; pc < code->instruction_count; pc++)
         signals |= is_fence(&code->instructions[pc]);
@@ -150,8 +209,11 @@ void classify(struct kernel_code *code) {
             instruction->is_result_used |= code->values[instruction->result_values[i]].users > 0;
         if (is_access(instruction))
             classify_access(code, instruction, from_volatile, signals);
+        if (instruction->step == STEP_LOAD)
+            classify_load(code, instruction);
         note_interaction(code, instruction);
     }
+    mark_steering(code);
     free(from_volatile);
 
     uint8_t *state = new_zeros(code->function_count, sizeof *state);

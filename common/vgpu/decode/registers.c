@@ -9,6 +9,7 @@
 static void pin(struct kernel_code *code, uint32_t value) {
     code->values[value].writers += 2;
     code->values[value].users++;
+    code->values[value].steers = true;
 }
 
 static void pin_slots(struct kernel_code *code, const struct signature *signature) {
