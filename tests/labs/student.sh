@@ -2,12 +2,14 @@
 source "$(dirname "$0")/common.sh"
 cp -r "$here/exercises/scale" scale
 
-# A second exercise, about a warning, with a name that is not plain ASCII.
+# A second exercise: about a warning, with a macro, and with a name that is not plain ASCII.
 mkdir "fuite é"
-cp scale/{fixed.cu,task.md,hints.md} "fuite é"
+cp scale/{task.md,hints.md} "fuite é"
+sed 's/2 \*/FACTOR */' scale/fixed.cu >"fuite é/fixed.cu"
 grep -v cudaFree scale/fixed.cu >"fuite é/broken.cu"
 sed 's/^code.*/code = leak/; s/^line.*/line = cudaMalloc\ndriver = scale/' scale/lesson.conf \
     >"fuite é/lesson.conf"
+echo "define = FACTOR=2" >>"fuite é/lesson.conf"
 expect 0 lab validate "fuite é"
 said "ok    the broken file gets leak at line 11"
 

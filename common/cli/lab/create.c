@@ -68,10 +68,24 @@ static char *read_lesson_file(const char *path) {
     return text;
 }
 
+// A lab has no build flags. The lesson's macro goes into the header, which the driver includes too.
+static void write_header(const char *folder, const struct lesson *lesson) {
+    FILE *file = create_file(folder, basename(lesson->header));
+    if (lesson->define) {
+        const char *equals = strchrnul(lesson->define, '=');
+        fprintf(file, "#define %.*s %s\n", (int)(equals - lesson->define), lesson->define,
+                *equals ? equals + 1 : "1");
+    }
+    char *text = read_lesson_file(lesson->header);
+    fputs(text, file);
+    finish_file(file);
+    free(text);
+}
+
 // What the student sees. The checker has the same files, to check with and to reset from.
 static void write_handout(const char *folder, const struct lesson *lesson) {
     make_folder("%s", folder);
-    copy_text(lesson->driver_folder, basename(lesson->header), folder);
+    write_header(folder, lesson);
 
     char *name = format_text("%s.cu", lesson->name);
     char *source = read_lesson_file(lesson->broken);
