@@ -72,14 +72,18 @@ static bool is_mistake(const struct allocation *allocation, struct span span) {
     return mark && !callback_was_queued_before(mark->work.moment);
 }
 
-// strlen and its like read whole blocks, which reach a little way to either side of the string. So
-// a read by the C library is judged only where all that is near it is in flight too.
+// strlen and its like read whole blocks, which reach a little way to either side of the string. A
+// read by the C library is certain only at the very pointer that it was given, which it rounds down
+// near the end of a page, or where all that is near is in flight too.
 static bool may_be_reading_around(const struct allocation *allocation, uintptr_t address,
-                                  uintptr_t code) {
+                                  const greg_t registers[]) {
+    bool is_argument =
+        address == (uintptr_t)registers[REG_RDI] || address == (uintptr_t)registers[REG_RSI];
+    if ((is_argument && address % PAGE_BYTES < PAGE_BYTES - LIBRARY_REACH) ||
+        !is_in_library(registers[REG_RIP], "libc."))
+        return false;
     struct range near = range_clip((struct range){address - LIBRARY_REACH, address + LIBRARY_REACH},
                                    allocation->start, allocation->end);
-    if (!is_in_library(code, "libc."))
-        return false;
     for (uintptr_t byte = near.start; byte < near.end; byte++)
         if (!host_conflict(allocation, (struct span){byte, byte + 1, USE_READ}))
             return true;
@@ -88,10 +92,11 @@ static bool may_be_reading_around(const struct allocation *allocation, uintptr_t
 
 static void judge(uintptr_t address, const ucontext_t *context) {
     const struct allocation *allocation = allocation_live_at(address);
-    uintptr_t code = context->uc_mcontext.gregs[REG_RIP];
+    const greg_t *registers = context->uc_mcontext.gregs;
     struct span span = {address, address + 1, use_of(context)};
-    if (!allocation || !is_mistake(allocation, span) || is_in_library(code, "libcuda.") ||
-        (span.use == USE_READ && may_be_reading_around(allocation, address, code)))
+    if (!allocation || !is_mistake(allocation, span) ||
+        is_in_library(registers[REG_RIP], "libcuda.") ||
+        (span.use == USE_READ && may_be_reading_around(allocation, address, registers)))
         return;
     report_missing_sync(site_of(context), verb_of(span.use), allocation, span);
 }
