@@ -157,14 +157,6 @@ static const struct observer checks = {.block_started = on_block_started,
                                        .fault = on_fault,
                                        .progress = show_progress};
 
-static void describe_run(struct run *run, const struct launch *launch) {
-    *run = (struct run){.code = code_of(launch->kernel),
-                        .dynamic_shared_bytes = launch->dynamic_shared_bytes,
-                        .arguments = launch->arguments};
-    memcpy(run->grid, launch->grid, sizeof run->grid);
-    memcpy(run->block, launch->block, sizeof run->block);
-}
-
 bool kernel_has_unshown_output(void) {
     return unshown_bytes != 0;
 }
@@ -199,22 +191,4 @@ uint64_t kernel_run(const struct launch *launch, struct footprint *footprint) {
     free(watch.touched);
     forget_releases(&watch.releases);
     return executed;
-}
-
-// Signals between a kernel and the host are left out, and a dry run cannot tell those from others.
-static void on_outside_access(struct run *run, uint64_t address, uint32_t bytes,
-                              enum access_kind kind) {
-    static const enum use uses[] = {USE_READ, USE_WRITE, USE_ATOMIC};
-    if (kind <= ACCESS_ATOMIC && address + bytes > address)
-        footprint_add(run->notes, (struct span){address, address + bytes, uses[kind]});
-}
-
-uint64_t kernel_dry_run(const struct launch *launch, uint64_t budget, struct footprint *footprint) {
-    static const struct observer listener = {.outside_access = on_outside_access};
-    struct run run;
-    describe_run(&run, launch);
-    run.observer = &listener;
-    run.notes = footprint;
-    run.is_dry = true;
-    return vgpu_run(&run, budget);
 }

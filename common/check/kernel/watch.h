@@ -8,6 +8,8 @@
 #include "check/kernel/shadow.h"
 #include "check/launch.h"
 
+#include <string.h>
+
 /** What is wrong with a launch. */
 enum problem_kind { PROBLEM_NONE, PROBLEM_FAULT, PROBLEM_PADDING, PROBLEM_RACE, PROBLEM_UNKNOWN };
 
@@ -49,6 +51,15 @@ struct block_notes {
     size_t doubt_count;
     struct origin *origins; /**< of unknown values in shared memory, or NULL */
 };
+
+/** Starts @p run as the executor's form of @p launch. */
+static inline void describe_run(struct run *run, const struct launch *launch) {
+    *run = (struct run){.code = code_of(launch->kernel),
+                        .dynamic_shared_bytes = launch->dynamic_shared_bytes,
+                        .arguments = launch->arguments};
+    memcpy(run->grid, launch->grid, sizeof run->grid);
+    memcpy(run->block, launch->block, sizeof run->block);
+}
 
 /** The history of global memory that @p block adds to. */
 struct pages *global_pages(const struct block *block);
