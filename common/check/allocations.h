@@ -27,16 +27,19 @@ struct allocation {
     enum memory_kind kind;
     enum lifetime lifetime;
     int device;
-    bool is_pooled;           /**< from cudaMallocAsync */
-    size_t pitch, width;      /**< as cudaMallocPitch gave and was given them; else 0 */
-    size_t row_bytes;         /**< `width`, or `pitch` once the program has filled the padding */
-    const char *symbol;       /**< the mangled name if it is a variable, else NULL */
-    uintptr_t slot;           /**< where the program had the pointer stored */
-    const struct site *made;  /**< NULL for a variable */
-    const struct site *ended; /**< the free or the reset */
+    bool is_guarded_by_driver; /**< managed memory that the host may not touch during any kernel */
+    bool is_pooled;            /**< from cudaMallocAsync */
+    size_t pitch, width;       /**< as cudaMallocPitch gave and was given them; else 0 */
+    size_t row_bytes;          /**< `width`, or `pitch` once the program has filled the padding */
+    const char *symbol;        /**< the mangled name if it is a variable, else NULL */
+    uintptr_t slot;            /**< where the program had the pointer stored */
+    const struct site *made;   /**< NULL for a variable */
+    const struct site *ended;  /**< the free or the reset */
     const struct site *kernel_wrote; /**< the first launch that wrote it */
     bool was_read, was_written;      /**< or may have been */
-    struct track *tracks;            /**< the unfinished work that uses it; see flight.h */
+    const struct site *short_copy; /**< a download of its count as bytes, if that is its only one */
+    bool was_downloaded;
+    struct track *tracks; /**< the unfinished work that uses it; see flight.h */
     TAILQ_ENTRY(allocation) among_ended;
 };
 

@@ -27,12 +27,14 @@ struct habit {
     const struct habit *copied_into;
     size_t leak_count, leak_bytes;
     const struct site *unread_writer;
+    size_t short_bytes, short_of; // a download, and the size of its two arrays
+    const struct site *unwritten_source;
     STAILQ_ENTRY(habit) in_order;
 };
 
 static void *by_key;
 static STAILQ_HEAD(, habit) habits = STAILQ_HEAD_INITIALIZER(habits);
-static bool has_unseen_reads;
+static bool has_unseen_uses;
 
 static int compare(const void *left, const void *right) {
     const struct habit *a = left, *b = right;
@@ -72,6 +74,8 @@ void habit_allocated(const struct allocation *allocation) {
 static void note_if_unread(struct habit *habit, const struct allocation *allocation) {
     if (allocation->kernel_wrote && !allocation->was_read && !host_can_use(allocation))
         habit->unread_writer = allocation->kernel_wrote;
+    if (allocation->short_copy)
+        habit_at(allocation->short_copy)->short_of = allocation->end - allocation->start;
 }
 
 void habit_freed(const struct allocation *allocation) {
@@ -94,6 +98,20 @@ void habit_copied(const struct call *call, size_t bytes, const struct allocation
         habit->copied_into = habit_at(allocation->made);
 }
 
+void habit_downloaded(const struct call *call, struct allocation *source, size_t bytes,
+                      size_t room) {
+    size_t size = source->end - source->start;
+    bool is_count = bytes > sizeof(double) && (size == 4 * bytes || size == 8 * bytes);
+    source->short_copy = NULL;
+    if (is_count && room == size && !source->was_downloaded && source->kernel_wrote) {
+        source->short_copy = call->site;
+        habit_of(call)->short_bytes = bytes;
+    }
+    source->was_downloaded = true;
+    if (!source->was_written)
+        habit_of(call)->unwritten_source = source->made;
+}
+
 void habit_pageable_async(const struct call *call) {
     habit_of(call)->is_pageable_async = true;
 }
@@ -102,8 +120,8 @@ void habit_mislabelled(const struct call *call, const char *direction) {
     habit_of(call)->wrong_direction = direction;
 }
 
-void habits_note_unseen_reads(void) {
-    has_unseen_reads = true;
+void habits_note_unseen_uses(void) {
+    has_unseen_uses = true;
 }
 
 static struct finding *leak(const struct habit *habit) {
@@ -174,13 +192,39 @@ static struct finding *mislabelled(const struct habit *habit) {
 }
 
 static struct finding *unread_result(const struct habit *habit) {
-    if (!habit->unread_writer || has_unseen_reads || outside_has_run() ||
+    if (!habit->unread_writer || has_unseen_uses || outside_has_run() ||
         !site_is_direct(habit->unread_writer))
         return NULL;
     struct finding *finding = finding_new(CODE_UNREAD_RESULT, site_place(habit->site),
                                           "a kernel writes this allocation, and nothing reads it");
     finding_note(finding, site_place(habit->unread_writer), "written by this launch");
     finding_help(finding, "results stay on the device until cudaMemcpy brings them back");
+    return finding;
+}
+
+static struct finding *short_download(const struct habit *habit) {
+    if (!habit->short_of || !site_is_direct(habit->site))
+        return NULL;
+    struct finding *finding =
+        finding_new(CODE_UNREAD_RESULT, site_place(habit->site),
+                    "this copy brings back only the start of a kernel's result");
+    finding_detail(finding, "%zu bytes, between two arrays of %zu", habit->short_bytes,
+                   habit->short_of);
+    finding_help(finding,
+                 "this looks like an element count, not bytes: copy count * sizeof(element)");
+    return finding;
+}
+
+static struct finding *unwritten_download(const struct habit *habit) {
+    if (!habit->unwritten_source || has_unseen_uses || outside_has_run())
+        return NULL;
+    struct finding *finding =
+        finding_new(CODE_UNWRITTEN_VALUE, site_place(habit->site),
+                    "this copy brings back an allocation that nothing has written");
+    finding_note(finding, site_place(habit->unwritten_source), "allocated here");
+    finding_help(
+        finding,
+        "check that this is the array that the kernel fills, and that it is launched first");
     return finding;
 }
 
@@ -216,7 +260,9 @@ void habits_report(void) {
         note_if_unread(habit, next);
     }
     report_kind(mislabelled);
+    report_kind(unwritten_download);
     report_kind(unread_result);
+    report_kind(short_download);
     report_kind(alloc_in_loop);
     report_kind(tiny_allocations);
     report_kind(tiny_copies);

@@ -15,6 +15,8 @@ struct launch {
     size_t dynamic_shared_bytes;
     const unsigned char *arguments; /**< packed as vgpu_kernel_info() says */
     const struct site *site;
+    /** For a dry run: gives bytes of global memory that are known. May be NULL. */
+    bool (*read_input)(uint64_t address, uint32_t bytes, void *into);
     bool is_alone; /**< the program has no other stream, so nothing can run beside it */
 };
 

@@ -56,6 +56,8 @@ struct allocation *lifetime_begin(struct allocation allocation) {
     if (allocation.slot == failure.slot)
         failure.result = cudaSuccess;
     allocation.device = device->current();
+    allocation.is_guarded_by_driver =
+        allocation.kind == MEMORY_MANAGED && !device->attribute(cudaDevAttrConcurrentManagedAccess);
     heap_add_cuda(allocation.start, allocation.end);
     return allocation_add(allocation);
 }

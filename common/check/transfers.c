@@ -285,7 +285,7 @@ void check_symbol_transfer(const struct call *call, const struct transfer *trans
 void check_mapped(const struct call *call, const struct pointer *pointer) {
     require_usable(call, pointer, "host pointer");
     if (pointer_is_pageable(pointer)
-            ? device->reaches_pageable_memory()
+            ? device->attribute(cudaDevAttrPageableMemoryAccess)
             : pointer->kind == POINTER_LIBRARY || pointer_is_on_host(pointer))
         return;
     struct finding *finding =

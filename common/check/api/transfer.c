@@ -54,6 +54,9 @@ static void count(const struct call *call, const struct transfer *job, const str
     if (is_upload != pointer_is_device_only(from)) {
         activity_add(is_upload ? ACTIVITY_BYTES_UPLOADED : ACTIVITY_BYTES_DOWNLOADED, bytes);
         habit_copied(call, bytes, is_upload ? to->allocation : from->allocation);
+        if (!is_upload)
+            habit_downloaded(call, from->allocation, bytes,
+                             from->address == from->start && to->end ? to->end - to->address : 0);
         if (job->is_async && pointer_is_pageable(is_upload ? from : to))
             habit_pageable_async(call);
     }

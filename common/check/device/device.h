@@ -57,9 +57,9 @@ struct launch_request {
 /** What a device can do. Members without a comment are the runtime's calls of like name. */
 struct device {
     bool is_virtual;
-    int (*current)(void);                  /**< which GPU this thread uses */
-    bool (*owns)(uintptr_t address);       /**< whether CUDA knows memory that the layer does not */
-    bool (*reaches_pageable_memory)(void); /**< whether kernels may follow malloc's pointers */
+    int (*current)(void);            /**< which GPU this thread uses */
+    bool (*owns)(uintptr_t address); /**< whether CUDA knows memory that the layer does not */
+    int (*attribute)(enum cudaDeviceAttr which);
     uintptr_t (*variable_address)(struct variable *variable); /**< 0 on failure */
 
     cudaError_t (*allocate)(struct request *request);
@@ -97,6 +97,9 @@ extern const struct device *device;
 /** Sets `device` from CUCLINIC_DEVICE, once. It waits for the first call, since a program may fork
  *  or set CUDA's environment before that. */
 void device_choose(void);
+
+/** Reads the real GPU's memory without waiting for, or ordering, any of the program's work. */
+bool real_peek(void *into, uintptr_t address, size_t bytes);
 
 /** Returns @p result, and keeps it for cudaGetLastError() on the virtual GPU. */
 cudaError_t virtual_result(cudaError_t result);

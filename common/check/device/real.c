@@ -25,10 +25,21 @@ static bool owns(uintptr_t address) {
            attributes.type != cudaMemoryTypeUnregistered;
 }
 
-static bool reaches_pageable_memory(void) {
-    int reaches = 0;
-    cudaDeviceGetAttribute(&reaches, cudaDevAttrPageableMemoryAccess, current());
-    return reaches;
+static int attribute(enum cudaDeviceAttr which) {
+    int value = 0;
+    cudaDeviceGetAttribute(&value, which, current());
+    return value;
+}
+
+bool real_peek(void *into, uintptr_t address, size_t bytes) {
+    cudaStream_t aside;
+    if (ORIGINAL(cudaStreamCreateWithFlags)(&aside, cudaStreamNonBlocking) != cudaSuccess)
+        return false;
+    bool is_read = ORIGINAL(cudaMemcpyAsync)(into, (void *)address, bytes, cudaMemcpyDefault,
+                                             aside) == cudaSuccess &&
+                   ORIGINAL(cudaStreamSynchronize)(aside) == cudaSuccess;
+    ORIGINAL(cudaStreamDestroy)(aside);
+    return is_read;
 }
 
 static uintptr_t variable_address(struct variable *variable) {
@@ -198,7 +209,7 @@ static cudaError_t last_error(bool clear) {
 const struct device real_device = {
     .current = current,
     .owns = owns,
-    .reaches_pageable_memory = reaches_pageable_memory,
+    .attribute = attribute,
     .variable_address = variable_address,
     .allocate = allocate,
     .release = release,

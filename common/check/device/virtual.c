@@ -4,6 +4,7 @@
 
 #include "check/activity.h"
 #include "check/device/host_function.h"
+#include "check/device/properties.h"
 #include "check/host/guard.h"
 #include "check/kernel/kernel.h"
 #include "check/launches.h"
@@ -46,8 +47,10 @@ static bool owns(uintptr_t address) {
     return storage && storage != (void *)address;
 }
 
-static bool reaches_pageable_memory(void) {
-    return false;
+static int attribute(enum cudaDeviceAttr which) {
+    int value = 0;
+    virtual_attribute(&value, which, 0);
+    return value;
 }
 
 static uintptr_t variable_address(struct variable *variable) {
@@ -280,7 +283,7 @@ const struct device virtual_device = {
     .is_virtual = true,
     .current = current,
     .owns = owns,
-    .reaches_pageable_memory = reaches_pageable_memory,
+    .attribute = attribute,
     .variable_address = variable_address,
     .allocate = allocate,
     .release = release,

@@ -149,7 +149,8 @@ static void guarded_access(uintptr_t address, ucontext_t *context) {
 static bool is_ours_to_open(uintptr_t address) {
     const struct allocation *live = allocation_live_at(address);
     return !(guard_protection(address) & PROT_WRITE) ||
-           (live && host_can_use(live) && guard_was_used_at(address));
+           (live && host_can_use(live) && !live->is_guarded_by_driver &&
+            guard_was_used_at(address));
 }
 
 bool access_faulted(uintptr_t address, ucontext_t *context) {
@@ -160,6 +161,8 @@ bool access_faulted(uintptr_t address, ucontext_t *context) {
         guarded_access(address, context);
     else if (allocation && (!host_can_use(allocation) || allocation->lifetime != ALLOCATION_LIVE))
         report_untouchable(site_of(context), verb_of(use_of(context)), address, allocation);
+    else if (allocation && allocation->is_guarded_by_driver)
+        judge(address, context);
     else if (failure_explains(address, true))
         report_error(failed_call_finding(site_place(site_of(context)), "the host"));
     layer_unlock();

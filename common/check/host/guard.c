@@ -64,7 +64,7 @@ void guard_protect(const struct allocation *allocation, struct span span) {
         pages =
             range_clip(pages, page_at(allocation->start - 1).end, page_at(allocation->end).start);
     }
-    if (!host_can_use(allocation) || pages.start >= pages.end)
+    if (!host_can_use(allocation) || allocation->is_guarded_by_driver || pages.start >= pages.end)
         return;
     set_add(&ever_protected, pages);
     bool changed = set_add(&no_writing, pages);

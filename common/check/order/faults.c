@@ -18,7 +18,8 @@ static bool is_out_of_reach(uintptr_t address) {
     if (pointer.kind == POINTER_CUDA)
         return pointer.allocation->lifetime != ALLOCATION_LIVE;
     if (pointer_is_pageable(&pointer))
-        return pointer.kind != POINTER_OTHER_HOST && !device->reaches_pageable_memory();
+        return pointer.kind != POINTER_OTHER_HOST &&
+               !device->attribute(cudaDevAttrPageableMemoryAccess);
     return pointer.kind == POINTER_NULL || pointer.kind == POINTER_UNSET;
 }
 

@@ -4,6 +4,7 @@
 #include "check/host/guard.h"
 #include "check/host/outside.h"
 #include "check/kernel/kernel.h"
+#include "check/order/inputs.h"
 #include "check/order/races.h"
 
 #include <stdlib.h>
@@ -20,7 +21,8 @@ enum {
 
 static TAILQ_HEAD(guess_list, guess) guesses = TAILQ_HEAD_INITIALIZER(guesses);
 static int guess_count;
-static int only_timeline; // most programs use one stream, and then there is nothing to search
+static int only_timeline;  // most programs use one stream, and then there is nothing to search
+static bool has_lost_some; // unfinished launches, for want of room
 static uint64_t budget_used;
 
 struct footprint guess_dry_run(const struct launch *launch) {
@@ -37,23 +39,43 @@ static void forget(struct guess *guess) {
     free(guess);
 }
 
+static bool may_use(const struct guess *guess, uintptr_t start, enum use conflicting_with) {
+    for (size_t i = 0; i < guess->possible.count; i++)
+        if (guess->possible.spans[i].start == start &&
+            uses_conflict(guess->possible.spans[i].use, conflicting_with))
+            return true;
+    return false;
+}
+
+static bool may_write(const struct guess *guess, const struct allocation *allocation) {
+    return may_use(guess, allocation->start, USE_READ) ||
+           kernel_argument_use(guess->kernel)->follows_loaded_pointers;
+}
+
+// Whether `allocation` holds now what `reader` finds in it when it runs.
+static bool is_at_rest(const struct allocation *allocation, const struct guess *reader) {
+    for (const struct guess *guess = guess_before(NULL); guess; guess = guess_before(guess))
+        if (may_write(guess, allocation))
+            return false;
+    struct span whole = {allocation->start, allocation->end, USE_READ};
+    return !has_lost_some && !may_write(reader, allocation) &&
+           !flight_conflict(allocation, whole, HOST_TIMELINE);
+}
+
 static void settle(struct guess *guess, bool is_new) {
+    for (size_t i = 0; i < guess->possible.count; i++) {
+        const struct allocation *allocation = allocation_live_at(guess->possible.spans[i].start);
+        if (allocation && is_at_rest(allocation, guess))
+            inputs_allow(allocation);
+    }
+    guess->launch.read_input = inputs_read;
     struct footprint certain = guess_dry_run(&guess->launch);
+    inputs_clear();
     guess->is_settled = true;
     if (is_new)
         races_check(&guess->work, &certain);
     races_record(&guess->work, &certain);
     free(certain.spans);
-}
-
-static bool may_conflict(const struct guess *guess, uintptr_t start, enum use use, int timeline) {
-    if (guess->is_settled || order_precedes(guess->work.moment, timeline))
-        return false;
-    for (size_t i = 0; i < guess->possible.count; i++)
-        if (guess->possible.spans[i].start == start &&
-            uses_conflict(guess->possible.spans[i].use, use))
-            return true;
-    return false;
 }
 
 bool guesses_settle(const struct allocation *allocation, enum use use, int timeline) {
@@ -62,7 +84,8 @@ bool guesses_settle(const struct allocation *allocation, enum use use, int timel
         return false;
     for (struct guess *guess = TAILQ_LAST(&guesses, guess_list); guess;
          guess = TAILQ_PREV(guess, guess_list, in_order))
-        if (may_conflict(guess, allocation->start, use, timeline)) {
+        if (!guess->is_settled && !order_precedes(guess->work.moment, timeline) &&
+            may_use(guess, allocation->start, use)) {
             settle(guess, false);
             found = true;
         }
@@ -100,7 +123,7 @@ static void find_possible(struct guess *guess) {
             add_possible(guess, allocation_live_at(variable->address), true,
                          !variable->is_constant);
     if (use->follows_loaded_pointers)
-        habits_note_unseen_reads();
+        habits_note_unseen_uses();
 }
 
 static bool overlaps_other_streams(const struct guess *guess) {
@@ -155,10 +178,12 @@ void guess_launch(const struct work *work, struct kernel *kernel, const struct l
     visit_possible(guess, guard_protect);
 
     struct guess *latest = TAILQ_LAST(&guesses, guess_list);
-    if (latest && repeats(guess, latest, argument_bytes))
+    if (latest && repeats(guess, latest, argument_bytes)) {
         forget(latest);
-    else if (guess_count == MOST_GUESSES)
+    } else if (guess_count == MOST_GUESSES) {
         forget(least_missed(guess));
+        has_lost_some = true;
+    }
     int timeline = work->moment.timeline;
     only_timeline = guess_count++ == 0 || only_timeline == timeline ? timeline : MANY_TIMELINES;
     TAILQ_INSERT_TAIL(&guesses, guess, in_order);
@@ -170,6 +195,7 @@ void guesses_prune(void) {
         if (order_precedes(guess->work.moment, HOST_TIMELINE))
             forget(guess);
     }
+    has_lost_some &= guess_count > 0;
 }
 
 void guesses_each_host_span(void (*visit)(const struct allocation *, struct span)) {
