@@ -151,6 +151,7 @@ static void write_finding(FILE *page, const struct lesson *lesson) {
     char **arguments = catalog_build_arguments(share_folder(), lesson, lesson->broken);
     words_add_all(&command, arguments);
     catalog_free_arguments(arguments);
+    words_add(&command, "-w"); // where nvcc warns too, the page says so
     // From the folder above broken/, so that the finding says broken/NAME.cu.
     char *broken = format_text("%s", lesson->broken);
     write_output(page, "finding",

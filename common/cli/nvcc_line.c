@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum role {
     KEEP,
@@ -181,6 +182,12 @@ static void read_input(struct nvcc_line *line, const char *path) {
     words_add(&line->kept, "%s", path);
 }
 
+// nvcc splits -I and -L at commas, unless the folder is in quotes.
+static bool is_folder_with_comma(const char *option, const char *folder) {
+    return (starts_with(option, "-I") || starts_with(option, "-L")) && strchr(folder, ',') &&
+           access(folder, X_OK) == 0;
+}
+
 struct nvcc_line nvcc_line_read(char *const *arguments) {
     struct nvcc_line line = {0};
     while (arguments && *arguments) {
@@ -196,6 +203,11 @@ struct nvcc_line nvcc_line_read(char *const *arguments) {
         const char *value = separate ? *arguments++ : equals ? equals + 1 : "";
         if (!read_option(&line, word, value))
             continue;
+        const char *folder = separate ? value : word + strnlen(word, 2);
+        if (is_folder_with_comma(word, folder)) {
+            words_add(&line.kept, "%.2s\"%s\"", word, folder);
+            continue;
+        }
         words_add(&line.kept, "%s", word);
         if (separate)
             words_add(&line.kept, "%s", value);

@@ -51,11 +51,10 @@ function(cuclinic_check target)
     _cuclinic_keep_ptx(${target})
 
     # Link options come before every library, so the layer is first whatever else is linked.
-    list(JOIN CUCLINIC_LINKER_FLAGS "," wraps)
-    foreach(option LINKER:${wraps} LINKER:--push-state,--no-as-needed
-                   $<TARGET_FILE:cuclinic::layer> $<TARGET_FILE:CUDA::cudart> LINKER:--pop-state)
-        target_link_options(${target} PRIVATE "$<HOST_LINK:${option}>")
-    endforeach()
+    set(options ${CUCLINIC_LINKER_FLAGS} --push-state --no-as-needed
+                $<TARGET_FILE:cuclinic::layer> $<TARGET_FILE:CUDA::cudart> --pop-state)
+    list(TRANSFORM options PREPEND LINKER: REGEX "^--")
+    target_link_options(${target} PRIVATE "$<HOST_LINK:${options}>")
     # This gives the run paths. target_link_libraries() would clash with your use of its other form.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES cuclinic::layer CUDA::cudart)
     set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
