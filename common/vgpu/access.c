@@ -222,23 +222,35 @@ static void forget_results(struct warp *warp, const struct instruction *instruct
                 (struct origin){.cause = UNKNOWN_IN_DRY_RUN});
 }
 
-// Deals with the lanes that address the stack or, in a dry run, with those that do not.
-static void access_elsewhere(struct warp *warp, struct access *access, bool on_stack) {
+INLINE bool is_on_stack(const struct warp *warp, const struct instruction *instruction,
+                        uint64_t address) {
+    return in_window(address, LOCAL_WINDOW) && instruction->space != PTX_GLOBAL &&
+           width_at(warp, instruction->operands[0]) == 8;
+}
+
+// Performs the access for those lanes that address their own stacks.
+INLINE void access_stacks(struct warp *warp, struct access *access) {
+    const struct instruction *instruction = access->instruction;
+    const uint64_t *addresses = lanes_at(warp, instruction->operands[0])->u64;
+    uint64_t bias = instruction->offset - LOCAL_WINDOW;
+    uint32_t on_stack = 0;
+    for (int lane = 0; lane < WARP_SIZE; lane++) {
+        access->offsets[lane] = addresses[lane] + bias;
+        on_stack |= lane_bits[lane] & -(uint32_t)((uint32_t)((addresses[lane] + bias) >> 32) == 0);
+    }
+    access->lanes &= on_stack;
+    access_stack(warp, access);
+}
+
+// What a dry run does in place of an access, for all lanes but those that address their stacks.
+static void pretend(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     struct run *run = warp->block->run;
     FOR_EACH_LANE(lane, access->lanes) {
         uint64_t address = address_of(warp, instruction, lane);
-        access->offsets[lane] = address - LOCAL_WINDOW;
-        if (in_window(address, LOCAL_WINDOW) != on_stack)
+        if (is_on_stack(warp, instruction, address))
             access->lanes &= ~(1U << lane);
-    }
-    if (on_stack) {
-        access_stack(warp, access);
-        return;
-    }
-    FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t address = address_of(warp, instruction, lane);
-        if (address < SHARED_WINDOW || address >> 48 > UNBOUND_WINDOW >> 48)
+        else if (address < SHARED_WINDOW || address >> 48 > UNBOUND_WINDOW >> 48)
             run->observer->outside_access(run, address, access->bytes, instruction->kind);
     }
     forget_results(warp, instruction, access->lanes);
@@ -274,10 +286,13 @@ VECTORISED void access_memory(struct warp *warp, const struct instruction *instr
         uint64_t address = address_of(warp, instruction, lowest(lanes));
         access.lanes = lanes;
         access.unknown_lanes = 0;
-        bool on_stack = in_window(address, LOCAL_WINDOW) && instruction->space != PTX_GLOBAL;
-        if (on_stack || (warp->block->run->is_dry && !in_window(address, ARGUMENT_WINDOW) &&
-                         !in_window(address, LOCAL_WINDOW))) {
-            access_elsewhere(warp, &access, on_stack);
+        if (is_on_stack(warp, instruction, address)) {
+            access_stacks(warp, &access);
+            continue;
+        }
+        if (warp->block->run->is_dry &&
+            !(in_window(address, ARGUMENT_WINDOW) && instruction->step == STEP_LOAD)) {
+            pretend(warp, &access);
             continue;
         }
         access.region = find_region(warp->block, address);

@@ -25,7 +25,8 @@ static void vote(struct warp *warp, const struct instruction *instruction, uint3
     barrier->votes += __builtin_popcount(votes & lanes);
 }
 
-void arrive_at_barrier(struct warp *warp, const struct instruction *instruction, uint32_t lanes) {
+VECTORISED void arrive_at_barrier(struct warp *warp, const struct instruction *instruction,
+                                  uint32_t lanes) {
     struct block *block = warp->block;
     if (instruction->result_count)
         lanes = use_register(warp, instruction, instruction->operands[2], lanes, USED_TO_BRANCH);

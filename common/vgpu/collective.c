@@ -12,7 +12,7 @@ struct meeting {
 VECTORISED static uint32_t lanes_holding(const union lanes *values, uint32_t value) {
     uint32_t lanes = 0;
     for (int lane = 0; lane < WARP_SIZE; lane++)
-        lanes |= values->u32[lane] == value ? lane_bits[lane] : 0;
+        lanes |= lane_bits[lane] & -(uint32_t)(values->u32[lane] == value);
     return lanes;
 }
 
@@ -23,7 +23,11 @@ static void bring(const struct warp *warp, const struct instruction *instruction
         return;
     uint32_t at = instruction->operands[1], width = width_at(warp, at);
     bool is_negated = instruction->ptx->operands[1].negated;
-    FOR_EACH_LANE(lane, lanes)
+    if (lanes == ALL_LANES && width == 4)
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            meeting->values[lane] = lanes_at(warp, at)->u32[lane];
+    else
+        FOR_EACH_LANE(lane, lanes)
     meeting->values[lane] = get_lane(lanes_at(warp, at), width, lane) ^ is_negated;
     FOR_EACH_LANE(lane, unknown_lanes_at(warp, at) & lanes) {
         meeting->unknown_lanes |= 1U << lane;
@@ -36,11 +40,12 @@ static void bring(const struct warp *warp, const struct instruction *instruction
 INLINE int shuffle_source(enum ptx_mode mode, int lane, uint32_t choice, uint32_t bounds) {
     int step = choice % WARP_SIZE, segment = bounds >> 8 & 31;
     int first = lane & segment, last = first | (bounds & 31 & ~segment);
-    int source = mode == PTX_MODE_UP     ? lane - step
-                 : mode == PTX_MODE_DOWN ? lane + step
-                 : mode == PTX_MODE_BFLY ? lane ^ step
-                                         : first | (step & ~segment);
-    return (mode == PTX_MODE_UP ? source >= last : source <= last) ? source : -1;
+    int source = ((lane - step) & -(mode == PTX_MODE_UP)) |
+                 ((lane + step) & -(mode == PTX_MODE_DOWN)) |
+                 ((lane ^ step) & -(mode == PTX_MODE_BFLY)) |
+                 ((first | (step & ~segment)) & -(mode == PTX_MODE_IDX));
+    int beyond = mode == PTX_MODE_UP ? last - source : source - last;
+    return beyond <= 0 ? source : -1;
 }
 
 static void mark_shuffled(struct warp *warp, const struct instruction *instruction, unsigned lane,
@@ -58,21 +63,39 @@ static void mark_shuffled(struct warp *warp, const struct instruction *instructi
                                     .was_computed_with = true});
 }
 
-static void shuffle(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
-                    const struct meeting *meeting) {
+// Returns the lanes whose source is in their segment.
+VECTORISED static uint32_t find_sources(const struct warp *warp,
+                                        const struct instruction *instruction,
+                                        uint32_t *restrict sources) {
     const uint32_t *choices = lanes_at(warp, instruction->operands[2])->u32;
     const uint32_t *bounds = lanes_at(warp, instruction->operands[3])->u32;
+    enum ptx_mode mode = instruction->ptx->mode;
+    uint32_t in_range = 0;
+    for (int lane = 0; lane < WARP_SIZE; lane++) {
+        int source = shuffle_source(mode, lane, choices[lane], bounds[lane]);
+        in_range |= lane_bits[lane] & -(uint32_t)(source >= 0);
+        sources[lane] = source < 0 ? lane : source;
+    }
+    return in_range;
+}
+
+static void shuffle(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                    const struct meeting *meeting) {
+    uint32_t sources[WARP_SIZE], in_range = find_sources(warp, instruction, sources) & lanes;
     uint32_t *results = lanes_at(warp, instruction->results[0])->u32;
-    uint32_t known = meeting->lanes & ~meeting->unknown_lanes, in_range = 0;
+    uint32_t known = meeting->lanes & ~meeting->unknown_lanes;
     uint32_t unsure = unknown_lanes_at(warp, instruction->operands[2]) & lanes;
     set_known(warp, instruction->results[0], lanes);
-    FOR_EACH_LANE(lane, lanes) {
-        int source = shuffle_source(instruction->ptx->mode, lane, choices[lane], bounds[lane]);
-        in_range |= (uint32_t)(source >= 0) << lane;
-        source = source < 0 ? (int)lane : source;
-        results[lane] = meeting->lanes >> source & 1 ? meeting->values[source] : 0;
-        if (!(known >> source & 1))
-            mark_shuffled(warp, instruction, lane, source, meeting);
+    if ((lanes & known) == ALL_LANES) {
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            results[lane] = meeting->values[sources[lane]];
+    } else {
+        FOR_EACH_LANE(lane, lanes) {
+            results[lane] =
+                meeting->lanes >> sources[lane] & 1 ? meeting->values[sources[lane]] : 0;
+            if (!(known >> sources[lane] & 1))
+                mark_shuffled(warp, instruction, lane, sources[lane], meeting);
+        }
     }
     FOR_EACH_LANE(lane, unsure)
     set_unknown(warp, instruction->results[0], lane, UINT32_MAX,

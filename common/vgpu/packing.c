@@ -3,14 +3,26 @@
 
 #include <string.h>
 
-// `bytes` and `width` are constants where these two are inlined.
+// `bytes` is a constant where these three are inlined.
+INLINE uint64_t element_at(const unsigned char *data, unsigned bytes, bool is_signed) {
+    if (bytes == 1)
+        return is_signed ? (uint64_t) * (const int8_t *)data : *data;
+    if (bytes == 2)
+        return is_signed ? (uint64_t) * (const int16_t *)data : *(const uint16_t *)data;
+    if (bytes == 4)
+        return is_signed ? (uint64_t) * (const int32_t *)data : *(const uint32_t *)data;
+    return *(const uint64_t *)data;
+}
+
 INLINE void unpack(union lanes *to, unsigned width, const unsigned char *data, unsigned stride,
                    unsigned bytes, bool is_signed, uint32_t lanes) {
-    FOR_EACH_LANE(lane, lanes) {
-        uint64_t value = 0;
-        memcpy(&value, data + lane * stride, bytes);
-        set_lane(to, width, lane, bytes < width ? extend(value, bytes, is_signed) : value);
+    if (lanes == ALL_LANES && width == 4) {
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            to->u32[lane] = element_at(data + lane * stride, bytes, is_signed);
+        return;
     }
+    FOR_EACH_LANE(lane, lanes)
+    set_lane(to, width, lane, element_at(data + lane * stride, bytes, is_signed));
 }
 
 INLINE void pack(unsigned char *data, unsigned stride, unsigned bytes, const union lanes *from,
@@ -36,14 +48,18 @@ static uint32_t bytes_of_bits(uint64_t bits, unsigned bytes, bool any_bit_counts
     return flags;
 }
 
-void deliver(struct warp *warp, const struct access *access, const unsigned char *data) {
+VECTORISED void deliver(struct warp *warp, const struct access *access, const unsigned char *data) {
     const struct instruction *instruction = access->instruction;
     unsigned stride = access->bytes, bytes = stride / instruction->result_count;
     bool is_signed = ptx_type_is_signed(instruction->ptx->types[0]);
     for (unsigned i = 0; i < instruction->result_count; i++, data += bytes) {
         uint32_t at = instruction->results[i], width = width_at(warp, at);
         union lanes *to = lanes_at(warp, at);
-        if (bytes == 4 && width == 4)
+        if (bytes == 4 && width == 4 && stride == 16)
+            unpack(to, 4, data, 16, 4, false, access->lanes);
+        else if (stride == 1)
+            unpack(to, width, data, 1, 1, is_signed, access->lanes);
+        else if (bytes == 4 && width == 4)
             unpack(to, 4, data, stride, 4, false, access->lanes);
         else if (bytes == 8)
             unpack(to, 8, data, stride, 8, false, access->lanes);

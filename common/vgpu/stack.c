@@ -96,13 +96,13 @@ static const struct root *local_array_of(const struct warp *warp,
 static void locate(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     const struct root *array = local_array_of(warp, instruction);
+    const struct kernel_code *code = warp->code;
+    const uint64_t *frames =
+        lanes_at(warp, code->values[code->functions[instruction->function].frame].at)->u64;
     FOR_EACH_LANE(lane, access->lanes) {
         uint64_t address = LOCAL_WINDOW + access->offsets[lane];
-        uint64_t start = LOCAL_START, bytes = warp->calls[lane].top;
-        if (array) {
-            start += frame_offset(warp, instruction->function, lane) + array->frame_offset;
-            bytes = array->frame_bytes;
-        }
+        uint64_t start = array ? frames[lane] + array->frame_offset : LOCAL_START;
+        uint64_t bytes = array ? array->frame_bytes : warp->calls[lane].top;
         bool is_inside = address - start < bytes && address - start + access->bytes <= bytes;
         if (!is_inside || (address & (access->bytes - 1) && instruction->space != PTX_PARAM))
             raise_fault(
@@ -143,30 +143,21 @@ static void store_unknowns(struct warp *warp, const struct access *access) {
     }
 }
 
-INLINE void copy_element(void *to, const void *from, unsigned bytes) {
-    if (bytes == 4)
-        memcpy(to, from, 4);
-    else if (bytes == 8)
-        memcpy(to, from, 8);
-    else
-        memcpy(to, from, bytes);
-}
-
 void access_stack(struct warp *warp, struct access *access) {
-    unsigned char buffer[WARP_SIZE * 32];
+    _Alignas(64) unsigned char buffer[WARP_SIZE * 32];
     unsigned bytes = access->bytes;
     access->region = NULL;
     locate(warp, access);
     if (access->instruction->step == STEP_LOAD) {
         FOR_EACH_LANE(lane, access->lanes)
-        copy_element(buffer + lane * bytes, warp->stack + access->offsets[lane], bytes);
+        copy_few_bytes(buffer + lane * bytes, warp->stack + access->offsets[lane], bytes);
         if (warp->stack_unknown)
             load_unknowns(warp, access);
         deliver(warp, access, buffer);
     } else if (access->instruction->step == STEP_STORE) {
         collect(warp, access, buffer);
         FOR_EACH_LANE(lane, access->lanes)
-        copy_element(warp->stack + access->offsets[lane], buffer + lane * bytes, bytes);
+        copy_few_bytes(warp->stack + access->offsets[lane], buffer + lane * bytes, bytes);
         if (warp->stack_unknown || access->unknown_lanes)
             store_unknowns(warp, access);
         access->data = NULL;

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /** Compiles a function twice, and picks the AVX2 copy at run time where the CPU has it. */
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
@@ -70,6 +71,20 @@ INLINE void copy_lanes(void *to, const void *from, unsigned width) {
     typedef char piece __attribute__((vector_size(32), aligned(1), may_alias));
     for (unsigned i = 0; i < width; i++)
         ((piece *)to)[i] = ((const piece *)from)[i];
+}
+
+/** memcpy(), with no call for the sizes that are usual in an access. */
+INLINE void copy_few_bytes(void *to, const void *from, unsigned bytes) {
+    if (bytes == 4)
+        memcpy(to, from, 4);
+    else if (bytes == 8)
+        memcpy(to, from, 8);
+    else if (bytes == 1)
+        memcpy(to, from, 1);
+    else if (bytes == 64)
+        memcpy(to, from, 64);
+    else
+        memcpy(to, from, bytes);
 }
 
 /** Takes a lock that is only ever held for a moment. */

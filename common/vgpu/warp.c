@@ -162,7 +162,7 @@ INLINE uint32_t guarded_lanes(struct warp *warp, const struct instruction *instr
 }
 
 // Runs the active lanes from `at` until they part, wait, or catch up with those at `stop`.
-static void run_group(struct warp *warp, const struct instruction *at,
+INLINE void run_group(struct warp *warp, const struct instruction *at,
                       const struct instruction *stop, int *turns) {
     const struct instruction *first = warp->code->instructions;
     uint64_t executed = 0;
@@ -210,7 +210,15 @@ static bool goes_before(const struct group *a, const struct group *b) {
 }
 
 // Makes the next group active and returns its instruction, or false if none is ready.
-static bool choose_group(struct warp *warp, uint32_t *pc, uint32_t *stop) {
+INLINE bool choose_group(struct warp *warp, uint32_t *pc, uint32_t *stop) {
+    if (warp->group_count == 1 && warp->groups[0].state == GROUP_READY) {
+        *pc = warp->groups[0].pc;
+        *stop = warp->code->instruction_count;
+        warp->depth = warp->groups[0].depth;
+        warp->active = warp->groups[0].lanes;
+        warp->group_count = 0;
+        return true;
+    }
     const struct group *best = NULL;
     for (uint32_t i = 0; i < warp->group_count; i++)
         if (warp->groups[i].state == GROUP_READY && (!best || goes_before(&warp->groups[i], best)))
@@ -237,7 +245,7 @@ static bool choose_group(struct warp *warp, uint32_t *pc, uint32_t *stop) {
     return true;
 }
 
-void run_warp(struct warp *warp) {
+VECTORISED void run_warp(struct warp *warp) {
     struct block *block = warp->block;
     const struct instruction *first = warp->code->instructions;
     for (uint32_t i = 0; i < warp->group_count; i++)
@@ -247,10 +255,14 @@ void run_warp(struct warp *warp) {
     int turns = TURNS_IN_A_ROUND;
     for (uint32_t pc, stop; choose_group(warp, &pc, &stop);) {
         run_group(warp, first + pc, first + stop, &turns);
+        if (warp->group_count == 1 && warp->groups[0].state == GROUP_AT_BARRIER)
+            break;
         if (warp->group_count)
             recheck_collectives(warp);
     }
     block->changed |= warp->changed;
-    if (block->busy_barriers)
+    const struct barrier *usual = &block->barriers[0];
+    if (block->busy_barriers > 1 ||
+        (block->busy_barriers && (usual->count || usual->threads >= block->live_threads)))
         recheck_barriers(block);
 }

@@ -104,14 +104,20 @@ INLINE uint64_t unordered_bytes(const struct visit *visit, const struct line *li
     uint64_t threads_and_form = visit->layout->thread_mask << FORM_BITS | FORM_MASK;
     if (!bytes || ((line->stamps ^ visit->stamps) & threads_and_form) == 0)
         return 0;
+    unsigned first = lowest(bytes), last = highest(bytes);
+    bool is_one_element = (first ^ last) >> grain_of(line->stamps) == 0 &&
+                          (first ^ last) >> (visit->stamps & FORM_MASK) == 0;
+    if (is_one_element && ((stamp_at(line->stamps, first) ^ stamp_at(visit->stamps, first)) &
+                           visit->layout->thread_mask) == 0)
+        return 0;
     return compare_stamps(visit, line, bytes);
 }
 
 // What the visit is about to store at `byte`.
-static const unsigned char *stored_at(const struct visit *visit, unsigned byte) {
+INLINE const unsigned char *stored_at(const struct visit *visit, unsigned byte) {
     const struct access *access = visit->access;
     unsigned lane = thread_in(visit, stamp_at(visit->stamps, byte)) % WARP_SIZE;
-    return access->data + lane * access->bytes + byte % access->bytes;
+    return access->data + lane * access->bytes + (byte & (access->bytes - 1));
 }
 
 static unsigned char *memory_at(const struct visit *visit, unsigned byte) {
@@ -188,6 +194,8 @@ static void judge(struct visit *visit, enum access_kind kind, const struct line 
 INLINE uint64_t check_against(struct visit *visit, unsigned kinds, uint64_t skipped) {
     uint64_t all = 0;
     FOR_EACH_LANE(kind, kinds & visit->page->kinds) {
+        if (!(line_in(visit, kind, PLANE_LATEST)->bytes & visit->bytes))
+            continue;
         for (enum plane plane = PLANE_LATEST; plane <= PLANE_EARLIER; plane++) {
             const struct line *line = line_in(visit, kind, plane);
             uint64_t bytes = unordered_bytes(visit, line) & ~skipped;
@@ -256,11 +264,8 @@ INLINE void check_line(struct visit *visit) {
     // The next store is compared with memory, which must not lag behind the stamps.
     if (is_store && (visit->is_contended || visit->has_stretches)) {
         unsigned first = lowest(visit->bytes);
-        if (visit->bytes == UINT64_MAX)
-            memcpy(memory_at(visit, 0), stored_at(visit, 0), LINE_BYTES);
-        else
-            memcpy(memory_at(visit, first), stored_at(visit, first),
-                   highest(visit->bytes) + 1 - first);
+        copy_few_bytes(memory_at(visit, first), stored_at(visit, first),
+                       highest(visit->bytes) + 1 - first);
     }
 }
 

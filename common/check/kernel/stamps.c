@@ -20,26 +20,21 @@ static bool is_whole_words(uint64_t bytes) {
     return (bytes & UINT64_C(0x1111111111111111)) * 15 == bytes;
 }
 
-static void make_array(struct line *line, unsigned grain, struct arena *arena) {
+static void make_array(struct line *line, uint64_t old, unsigned grain, struct arena *arena) {
     unsigned count = LINE_BYTES >> grain;
     uint64_t *array = arena_take(arena, count * sizeof *array);
-    for (unsigned i = 0; i < count; i++)
-        array[i] = stamp_at(line->stamps, i << grain);
+    for (; old; old &= ~(low_bits(1 << grain) << lowest(old)))
+        array[lowest(old) >> grain] = stamp_at(line->stamps, lowest(old));
     line->stamps = (uint64_t)array | (grain ? FORM_WORD_ARRAY : FORM_BYTE_ARRAY);
 }
 
-void set_stamps(struct line *line, uint64_t bytes, uint64_t stamps, struct arena *arena) {
-    uint64_t old = atomic_load_explicit(&line->bytes, memory_order_relaxed);
-    atomic_store_explicit(&line->bytes, old | bytes, memory_order_relaxed);
-    if (!is_array(line->stamps) && (line->stamps == stamps || (old & ~bytes) == 0)) {
-        line->stamps = stamps;
-        return;
-    }
+void set_array_stamps(struct line *line, uint64_t old, uint64_t bytes, uint64_t stamps,
+                      struct arena *arena) {
     bool by_words = grain_of(stamps) >= 2 && grain_of(line->stamps) >= 2 && is_whole_words(bytes) &&
                     is_whole_words(old);
     unsigned grain = by_words ? 2 : 0;
     if (!is_array(line->stamps) || grain_of(line->stamps) != grain)
-        make_array(line, grain, arena);
+        make_array(line, old, grain, arena);
     uint64_t *array = (uint64_t *)(line->stamps & ~(uint64_t)FORM_MASK);
     if (by_words)
         bytes &= UINT64_C(0x1111111111111111);

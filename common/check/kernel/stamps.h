@@ -46,7 +46,24 @@ INLINE uint64_t stamp_at(uint64_t stamps, unsigned byte) {
     return (stamps + (element << FORM_BITS)) >> FORM_BITS;
 }
 
+/** The part of set_stamps() that is for arrays. @p old is the bytes that had stamps before. */
+void set_array_stamps(struct line *line, uint64_t old, uint64_t bytes, uint64_t stamps,
+                      struct arena *arena);
+
 /** Gives @p bytes of @p line the stamps that they have in @p stamps, which is not an array. */
-void set_stamps(struct line *line, uint64_t bytes, uint64_t stamps, struct arena *arena);
+INLINE void set_stamps(struct line *line, uint64_t bytes, uint64_t stamps, struct arena *arena) {
+    uint64_t old = atomic_load_explicit(&line->bytes, memory_order_relaxed), had = line->stamps;
+    atomic_store_explicit(&line->bytes, old | bytes, memory_order_relaxed);
+    unsigned first = lowest(bytes), form = had & FORM_MASK;
+    uint64_t *array = (uint64_t *)(had - form);
+    if (!is_array(had) && (had == stamps || (old & ~bytes) == 0))
+        line->stamps = stamps;
+    else if (form == FORM_BYTE_ARRAY && bytes >> first == 1)
+        array[first] = stamp_at(stamps, first);
+    else if (form == FORM_WORD_ARRAY && bytes >> (first & ~3U) == 15 && grain_of(stamps) >= 2)
+        array[first / 4] = stamp_at(stamps, first);
+    else
+        set_array_stamps(line, old, bytes, stamps, arena);
+}
 
 #endif

@@ -7,17 +7,31 @@ enum {
     LONG_READ = 4096,     // bytes; a shorter one is marked in its lines
 };
 
-static void mark_read(struct pages *pages, struct region *region, enum access_kind kind,
-                      uint64_t start, uint64_t end) {
-    for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++) {
-        struct line *lines = plane_if_any(region->notes, line, kind, PLANE_SETTLED);
-        if (!lines)
-            lines = plane_of(page_at(region, line, pages), kind, PLANE_SETTLED, pages);
-        _Atomic uint64_t *read = &lines[line % PAGE_LINES].bytes;
-        uint64_t bytes = bytes_in_line(line, start, end);
-        if (bytes & ~*read)
-            atomic_fetch_or(read, bytes);
+static void mark_line(struct pages *pages, struct region *region, enum access_kind kind,
+                      uint64_t line, uint64_t bytes) {
+    struct line *lines = plane_if_any(region->notes, line, kind, PLANE_SETTLED);
+    if (!lines)
+        lines = plane_of(page_at(region, line, pages), kind, PLANE_SETTLED, pages);
+    _Atomic uint64_t *read = &lines[line % PAGE_LINES].bytes;
+    if (bytes & ~*read)
+        atomic_fetch_or(read, bytes);
+}
+
+// Neighbouring lanes often share a line, which is then marked once.
+static void mark_scattered(struct pages *pages, const struct access *access, uint32_t starts) {
+    uint64_t open_line = offset_of(access, lowest(starts)) / LINE_BYTES, bytes = 0;
+    FOR_EACH_LANE(lane, starts) {
+        struct stretch stretch = stretch_at(access, lane);
+        for (uint64_t line = stretch.start / LINE_BYTES; line * LINE_BYTES < stretch.end; line++) {
+            if (line != open_line) {
+                mark_line(pages, access->region, access->kind, open_line, bytes);
+                open_line = line;
+                bytes = 0;
+            }
+            bytes |= bytes_in_line(line, stretch.start, stretch.end);
+        }
     }
+    mark_line(pages, access->region, access->kind, open_line, bytes);
 }
 
 static void close_read(struct usage *usage, const struct open_read *read) {
@@ -27,16 +41,15 @@ static void close_read(struct usage *usage, const struct open_read *read) {
         footprint_add(&usage->long_reads, (struct span){region->start + read->start,
                                                         region->start + read->end, USE_READ});
     else
-        mark_read(&usage->pages, region, ACCESS_READ, read->start, read->end);
+        for (uint64_t line = read->start / LINE_BYTES; line * LINE_BYTES < read->end; line++)
+            mark_line(&usage->pages, region, ACCESS_READ, line,
+                      bytes_in_line(line, read->start, read->end));
 }
 
 void note_read(struct usage *usage, const struct access *access, uint32_t pc) {
     uint32_t starts = distinct_starts(access);
     if (starts & (starts - 1) || access->kind != ACCESS_READ) {
-        FOR_EACH_LANE(lane, unsettled_starts(access, starts)) {
-            struct stretch stretch = stretch_at(access, lane);
-            mark_read(&usage->pages, access->region, access->kind, stretch.start, stretch.end);
-        }
+        mark_scattered(&usage->pages, access, starts);
         return;
     }
     struct stretch stretch = stretch_at(access, lowest(starts));
