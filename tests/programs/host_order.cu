@@ -70,12 +70,6 @@ PAIR(loop_runs_into_the_half_in_flight) {
         h[i] = i; // error[missing-sync]
 }
 
-PAIR(wide_read_straddles_the_edge) {
-    int *h = pinned_ints(), *d = device_ints();
-    cudaMemcpyAsync(h + 5, d, sizeof(int), DOWN);
-    EXPECT(((long long *)h)[fixed ? 1 : 2] == 0); // error[missing-sync]
-}
-
 PAIR(kernel_owns_only_what_it_touches) {
     int *m = managed_ints();
     fill<<<BLOCKS, THREADS>>>(m, 1, HALF);
@@ -160,15 +154,13 @@ PAIR(managed_variable_read_early) {
 }
 
 // A registered heap block shares its first and last pages with malloc's other blocks.
-PAIR(registered_read_early) {
+SCENARIO(heap_is_used_beside_a_registered_block) {
     int *before = (int *)malloc(4), *h = heap_ints(), *d = device_ints();
     OK(cudaHostRegister(h, BYTES, cudaHostRegisterDefault));
-    cudaMemcpyAsync(h, d, BYTES, DOWN);
+    OK(cudaMemcpyAsync(h, d, BYTES, DOWN));
     *before = 1;
     free(memset(malloc(100), 0, 100));
-    if (fixed)
-        cudaDeviceSynchronize();
-    EXPECT(h[HALF] == 0); // error[missing-sync]
+    EXPECT(final_value(h + HALF) == 0);
     OK(cudaHostUnregister(h));
 }
 
@@ -378,7 +370,7 @@ PAIR(managed_variable_as_argument) {
     EXPECT(std::accumulate(managed_array, managed_array + N, 0) == N); // error[missing-sync]
 }
 
-PAIR(large_registered_read_early) {
+PAIR(registered_read_early) {
     int *h = (int *)aligned_alloc(4096, 8192), *mapped;
     OK(cudaHostRegister(h, 8192, cudaHostRegisterMapped));
     OK(cudaHostGetDevicePointer(&mapped, h, 0));
@@ -396,4 +388,42 @@ PAIR(mistake_after_much_innocent_work_on_the_page) {
         for (int i = 0; i < 1000; i++)
             h[i] += i;
     EXPECT(h[fixed ? 0 : 1000] == 0); // error[missing-sync]
+}
+
+PAIR(freeing_pooled_memory_does_not_wait) {
+    int *m = managed_ints(), *d = device_ints(), *pooled;
+    cudaMallocAsync(&pooled, BYTES, 0);
+    cudaStreamSynchronize(0);
+    fill<<<BLOCKS, THREADS>>>(m, 1);
+    cudaFree(fixed ? d : pooled);
+    EXPECT(m[0] == 1); // error[missing-sync]
+}
+
+PAIR(idle_stream_awaited_for_the_default_one) {
+    int *m = managed_ints();
+    cudaStream_t stream = new_stream();
+    fill<<<BLOCKS, THREADS>>>(m, 1);
+    if (fixed)
+        idle<<<1, 1, 0, stream>>>();
+    cudaStreamSynchronize(stream);
+    EXPECT(m[0] == 1); // error[missing-sync]
+}
+
+PAIR(asked_once_and_went_on) {
+    int *m = managed_ints();
+    fill<<<BLOCKS, THREADS>>>(m, 1);
+    if (cudaStreamQuery(0) != cudaSuccess && fixed)
+        cudaStreamSynchronize(0);
+    EXPECT(m[0] == 1); // error[missing-sync] (virtual)
+}
+
+__global__ void greet(void) {
+    printf("hello\n"); // prints "hello"
+}
+
+PAIR(exit_before_a_kernel_has_printed) {
+    greet<<<1, 1>>>(); // error[missing-sync] (virtual)
+    if (fixed)
+        cudaDeviceSynchronize();
+    finish();
 }

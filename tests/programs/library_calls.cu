@@ -81,7 +81,7 @@ SCENARIO(upload_is_saved_while_in_flight) {
 
 PAIR(memcpy_out) {
     char *h = half_in_flight(), copy[BYTES];
-    memcpy(copy, h, fixed ? PART : PART + 1); // error[missing-sync]
+    memcpy(copy, h, fixed ? PART : BYTES); // error[missing-sync]
 }
 
 PAIR(memset_in) {

@@ -175,14 +175,14 @@ PAIR(host_reads_freed_managed) {
     int *m = managed_ints();
     if (!fixed)
         cudaFree(m);   // note[]
-    EXPECT(m[1] == 0); // error[use-after-free]
+    EXPECT(m[1] == 0); // error[use-after-free] (virtual)
 }
 
 PAIR(host_writes_freed_pinned) {
     int *h = pinned_ints();
     if (!fixed)
         cudaFreeHost(h);
-    h[1] = 1; // error[use-after-free]
+    h[1] = 1; // error[use-after-free] (virtual)
 }
 
 __global__ void store(int *v) {
@@ -284,7 +284,7 @@ PAIR(stream_never_created) {
 }
 
 PAIR(default_stream_destroyed) {
-    cudaStreamDestroy(fixed ? new_stream() : 0); // error[invalid-call]
+    cudaStreamDestroy(fixed ? new_stream() : 0); // error[bad-stream]
 }
 
 SCENARIO(destroyed_with_work_queued) {

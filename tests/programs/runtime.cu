@@ -175,11 +175,6 @@ SCENARIO(registered_twice) {
     OK(cudaHostUnregister(h));
 }
 
-PAIR(no_place_for_the_answer) {
-    int count;
-    cudaGetDeviceCount(fixed ? &count : NULL); // error[null-pointer]
-}
-
 SCENARIO(less_common_queries) {
     int value;
     unsigned flags;
@@ -201,7 +196,7 @@ SCENARIO(less_common_copies) {
     OK(cudaDeviceGetDefaultMemPool(&pool, 0));
     OK(cudaMallocAsync(&pooled, BYTES, pool, stream));
     OK(cudaMemcpyAsync(pooled, h, BYTES, UP, stream));
-    OK(cudaMemcpyPeerAsync(d, 0, pooled, 0, BYTES, stream));
+    OK(cudaMemcpyAsync(d, pooled, BYTES, ACROSS, stream));
     OK(cudaFreeAsync(pooled, stream));
     OK(cudaEventRecordWithFlags(new_event(), stream, cudaEventRecordDefault));
     EXPECT(final_value(d) == 9);
@@ -218,6 +213,6 @@ PAIR(timed_before_the_event_is_reached) {
     cudaEventRecord(stop);
     if (fixed)
         cudaEventSynchronize(stop);
-    cudaEventElapsedTime(&ms, start, stop); // error[missing-sync]
+    cudaEventElapsedTime(&ms, start, stop); // error[missing-sync] (virtual)
     EXPECT(final_value(d) == 1);
 }

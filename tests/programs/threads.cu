@@ -142,7 +142,7 @@ static void wait_for_flag(void *flag) {
 }
 
 // Benchmarks hold a stream back like this while they fill it.
-SCENARIO(callback_waits_for_the_host) {
+SCENARIO(callback_waits_for_the_host) { // exits 87 (virtual)
     int *d = device_ints();
     std::atomic<bool> go(false);
     cudaStream_t stream = new_stream();

@@ -3,6 +3,7 @@
 
 #include <cub/device/device_scan.cuh>
 #include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 #include <thrust/sequence.h>
 
