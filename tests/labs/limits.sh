@@ -39,7 +39,9 @@ flood=grades/students/output-limit.floods/feedback.txt
 has $flood 'ÿÃ??[2J<b>'
 check test "$(wc -c <$flood)" -lt 20000
 
-# A fault of the lab's own is never a student's zero.
+# A fault of the marker's machine, or of the lab, is never a student's zero.
+CUDA_VISIBLE_DEVICES= expect 87 grade --single --device gpu --out no-gpu lab class/pass.solution
+said "no usable GPU"
 echo "not C" >>lab/_checker/scale/driver.c
 expect 87 grade --single --out broken-lab lab class/pass.solution
 said "even the exercise as handed out does not build"

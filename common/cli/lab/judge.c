@@ -60,6 +60,10 @@ static struct process_result run_limited(const struct trial *trial, char *const 
     });
 }
 
+static bool printed(const struct process_result *result, const char *text) {
+    return memmem(result->output, result->output_size, text, strlen(text)) != NULL;
+}
+
 static void keep_output(const struct trial *trial, const struct process_result *result) {
     verdict_keep_output(trial->verdict, result->output, result->output_size, trial->folder);
 }
@@ -129,7 +133,7 @@ static bool builds(const struct trial *trial, const char *source) {
 
     // A missing nvcc, a broken driver or a slow machine must not be held against the student.
     char *own_line = format_text("%s(", trial->exercise->file);
-    bool plainly_theirs = result.ending == ENDED_BY_EXIT && strstr(result.output, own_line) &&
+    bool plainly_theirs = result.ending == ENDED_BY_EXIT && printed(&result, own_line) &&
                           !same_text(source, trial->exercise->start);
     free(own_line);
     if (plainly_theirs)
@@ -184,11 +188,10 @@ static struct run run_program(struct trial *trial, const char *device, int size,
     return run;
 }
 
-// A program can exit with 87 by itself, so the layer must have said so too.
+// A program can exit with 87 by itself, so the layer must have said why.
 static bool has_no_verdict(const struct process_result *result) {
-    static const char mark[] = "no verdict";
     return result->ending == ENDED_BY_EXIT && result->code == STATUS_NO_VERDICT &&
-           memmem(result->output, result->output_size, mark, strlen(mark));
+           (printed(result, "no verdict") || printed(result, "no usable GPU"));
 }
 
 static bool runs_right(struct trial *trial, const char *device) {
