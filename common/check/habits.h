@@ -1,12 +1,35 @@
 /** @file
- *  The warnings: leaks and slow or doubtful habits. They are counted by line as the program runs,
- *  and shown once each when it ends.
+ *  What each line of the program does with memory, counted as it runs, for warnings.c to judge.
  */
 #ifndef CUCLINIC_CHECK_HABITS_H
 #define CUCLINIC_CHECK_HABITS_H
 
 #include "check/allocations.h"
 #include "check/layer.h"
+
+/** What one line of the program has done. */
+struct habit {
+    const struct site *key, *site;
+    const char *call_name;
+
+    size_t rounds; /**< allocations that followed a free of its earlier ones */
+    bool has_freed;
+    size_t tiny_live, tiny_most;
+    size_t leak_count, leak_bytes;
+    const struct site *unread_writer; /**< a launch whose result nothing read */
+
+    size_t tiny_copies, tiny_copies_most; /**< in a row, with no launch between */
+    uint64_t launches_before;
+    const struct habit *copied_into;
+    bool is_pageable_async;
+    const char *wrong_direction;
+    size_t short_bytes, short_of; /**< a download, and the size of its two arrays */
+    const struct site
+        *unwritten_source;         /**< where an array that it downloaded unwritten was made */
+    const struct site *short_grid; /**< a launch that left that array's end unwritten */
+
+    STAILQ_ENTRY(habit) in_order;
+};
 
 /** Counts a new allocation. */
 void habit_allocated(const struct allocation *allocation);
@@ -30,7 +53,13 @@ void habit_mislabelled(const struct call *call, const char *direction);
 /** Says that a kernel may use allocations without the layer knowing which. */
 void habits_note_unseen_uses(void);
 
-/** Shows the warnings. */
-void habits_report(void);
+/** Whether a kernel or a library may have used allocations unseen. */
+bool habits_miss_some_uses(void);
+
+/** Counts what is still allocated. */
+void habits_count_leaks(void);
+
+/** The first line that did anything; the others follow by `in_order`. */
+const struct habit *habits_first(void);
 
 #endif

@@ -4,10 +4,10 @@
 #include "check/activity.h"
 #include "check/device/device.h"
 #include "check/device/host_function.h"
-#include "check/habits.h"
 #include "check/host/heap.h"
 #include "check/host/outside.h"
 #include "check/host/signals.h"
+#include "check/warnings.h"
 
 #include "check/order/callbacks.h"
 #include "check/order/faults.h"
@@ -98,7 +98,7 @@ __attribute__((destructor)) static void end(void) {
     check_unfinished_launches();
     virtual_check_at_exit();
     events_check_at_exit();
-    habits_report();
+    warnings_report();
     activity_end();
     verdict_end();
     layer_unlock();

@@ -7,7 +7,7 @@
 #include "check/allocations.h"
 #include "check/device/device.h"
 
-/** Reports a @p slot that the runtime could not store a result of @p bytes in. */
+/** Reports a @p slot that the runtime could not store a result of @p bytes in, such as NULL. */
 void check_slot(const struct call *call, const void *slot, size_t bytes);
 
 /** Enters a new allocation in the tables. */

@@ -38,6 +38,8 @@ static struct handle *enter(const struct call *call, const void *value, bool is_
     struct handle *handle = look_up(value);
     if (handle)
         forget(handle);
+    else if (destroyed_count > DESTROYED_KEPT)
+        forget(TAILQ_FIRST(&destroyed));
     handle = malloc(sizeof *handle);
     *handle = (struct handle){value, is_event, device->current(), .made = call->site};
     tsearch(handle, &by_value, compare);
@@ -148,8 +150,7 @@ void handle_destroyed(const struct call *call, struct handle *handle) {
     handle->destroyed = call->site;
     TAILQ_REMOVE(&living, handle, among_its_kind);
     TAILQ_INSERT_TAIL(&destroyed, handle, among_its_kind);
-    if (++destroyed_count > DESTROYED_KEPT)
-        forget(TAILQ_FIRST(&destroyed));
+    destroyed_count++;
 }
 
 void handles_reset(const struct call *call) {

@@ -55,8 +55,8 @@ cudaError_t do_allocate(const char *name, struct request request, void **slot, s
     }
     call_end(&call, result);
     // Stored after the call, as the host's own write: the variable may be in managed memory.
-    *slot = request.address;
-    if (request.is_pitched)
+    *slot = request.address; // NOLINT(clang-analyzer-core.NullDereference): check_slot() saw to it
+    if (pitch)
         *pitch = request.pitch;
     return result;
 }

@@ -36,6 +36,7 @@ static void count_destination(const struct transfer *job, struct allocation *all
     if (!allocation)
         return;
     allocation->was_written = true;
+    allocation->short_grid = NULL;
     if (allocation->pitch && job->width >= allocation->pitch)
         allocation->row_bytes = allocation->pitch;
 }

@@ -104,6 +104,10 @@ bool real_peek(void *into, uintptr_t address, size_t bytes);
 /** Returns @p result, and keeps it for cudaGetLastError() on the virtual GPU. */
 cudaError_t virtual_result(cudaError_t result);
 
+/** The virtual GPU's device::launch. */
+cudaError_t virtual_launch(const struct launch_request *request, struct kernel *kernel,
+                           const struct launch *launch, const struct work *work);
+
 /** Reports a kernel whose printf output is lost because the program ends without waiting. */
 void virtual_check_at_exit(void);
 

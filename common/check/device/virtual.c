@@ -5,10 +5,8 @@
 #include "check/activity.h"
 #include "check/device/host_function.h"
 #include "check/device/properties.h"
-#include "check/host/guard.h"
 #include "check/kernel/kernel.h"
-#include "check/launches.h"
-#include "check/order/races.h"
+#include "check/modules.h"
 #include "vgpu/memory.h"
 
 #include <stdlib.h>
@@ -22,7 +20,6 @@ struct CUevent_st {
 };
 
 static _Thread_local cudaError_t latest_error;
-static const struct site *latest_launch;
 
 cudaError_t virtual_result(cudaError_t result) {
     if (result != cudaSuccess)
@@ -127,90 +124,6 @@ static cudaError_t transfer(const struct transfer *job) {
     return cudaSuccess;
 }
 
-static void count_use(const struct footprint *footprint, const struct site *site) {
-    for (size_t i = 0; i < footprint->count; i++) {
-        struct span span = footprint->spans[i];
-        struct allocation *allocation = allocation_live_at(span.start);
-        activity_add(span.use == USE_READ ? ACTIVITY_KERNEL_BYTES_READ
-                                          : ACTIVITY_KERNEL_BYTES_WRITTEN,
-                     span.end - span.start);
-        if (!allocation)
-            continue;
-        allocation->was_read |= span.use != USE_WRITE;
-        allocation->was_written |= span.use != USE_READ;
-        if (span.use == USE_WRITE && !allocation->kernel_wrote)
-            allocation->kernel_wrote = site;
-    }
-}
-
-// An idle device runs nothing, but keeps what the kernel could have read from the host.
-static void hand_over_arguments(const struct launch *launch) {
-    size_t bytes = vgpu_kernel_info(launch->kernel)->argument_bytes;
-    activity_hand_over(launch->arguments, bytes);
-    for (size_t offset = 0; offset + sizeof(uintptr_t) <= bytes; offset += sizeof(uintptr_t)) {
-        uintptr_t address;
-        memcpy(&address, launch->arguments + offset, sizeof address);
-        const struct allocation *allocation = allocation_live_at(address);
-        if (allocation && host_can_use(allocation))
-            activity_hand_over((void *)allocation->start, allocation->end - allocation->start);
-    }
-}
-
-static cudaError_t check_fit(const struct launch_request *request, const struct kernel *kernel,
-                             const struct launch *launch) {
-    if (!kernel)
-        report_no_verdict(site_place(launch->site),
-                          "the program has no PTX for this kernel; build it with cuclinic nvcc");
-    for (unsigned i = 0; i < request->config.numAttrs; i++) {
-        const cudaLaunchAttribute *attribute = &request->config.attrs[i];
-        if ((attribute->id == cudaLaunchAttributeCooperative && attribute->val.cooperative) ||
-            attribute->id == cudaLaunchAttributeClusterDimension)
-            report_no_verdict(site_place(launch->site),
-                              "the virtual GPU does not have cooperative or cluster launches");
-    }
-    size_t fixed = vgpu_kernel_info(launch->kernel)->shared_bytes;
-    size_t dynamic = launch->dynamic_shared_bytes;
-    if (dynamic > kernel->shared_allowance &&
-        (dynamic > DEFAULT_SHARED_BYTES || fixed + dynamic > DEFAULT_SHARED_BYTES))
-        return cudaErrorInvalidValue;
-    if (fixed + dynamic > VIRTUAL_MAX_SHARED_BYTES)
-        report_no_verdict(site_place(launch->site),
-                          "the virtual GPU has %d bytes of shared memory a block, not %zu",
-                          VIRTUAL_MAX_SHARED_BYTES, fixed + dynamic);
-    return cudaSuccess;
-}
-
-static cudaError_t launch(const struct launch_request *request, struct kernel *kernel,
-                          const struct launch *launch, const struct work *work) {
-    cudaError_t result = check_fit(request, kernel, launch);
-    if (result != cudaSuccess)
-        return virtual_result(result);
-    struct footprint footprint = {0};
-    latest_launch = launch->site;
-    guard_lift((struct range){0, UINTPTR_MAX - PAGE_BYTES});
-    if (activity_is_idle())
-        hand_over_arguments(launch);
-    else
-        activity_add(ACTIVITY_WARP_INSTRUCTIONS, kernel_run(launch, &footprint));
-    count_use(&footprint, launch->site);
-    races_check(work, &footprint);
-    races_record(work, &footprint);
-    guard_restore();
-    free(footprint.spans);
-    return cudaSuccess;
-}
-
-void virtual_check_at_exit(void) {
-    if (!kernel_has_unshown_output())
-        return;
-    struct finding *finding =
-        finding_new(CODE_MISSING_SYNC, site_place(latest_launch),
-                    "the program ends before what this kernel printed is shown");
-    finding_detail(finding, "a kernel's printf goes to a buffer, which is not emptied at exit");
-    finding_help(finding, "a launch returns at once; call cudaDeviceSynchronize() before the end");
-    report_error(finding);
-}
-
 // A handle is a serial number, never used twice, with the stream's flags in its low bits.
 static cudaError_t create_stream(cudaStream_t *stream, unsigned flags, int priority) {
     static uintptr_t last_handle = 1 << 24;
@@ -288,7 +201,7 @@ const struct device virtual_device = {
     .allocate = allocate,
     .release = release,
     .transfer = transfer,
-    .launch = launch,
+    .launch = virtual_launch,
     .create_stream = create_stream,
     .destroy_stream = destroy_stream,
     .synchronize_stream = synchronize_stream,

@@ -104,7 +104,8 @@ static void route_table(const struct link_map *module, int table_tag, int size_t
     const Elf64_Rela *table = (const Elf64_Rela *)dynamic_value(module, table_tag);
     const Elf64_Sym *symbols = (const Elf64_Sym *)dynamic_value(module, DT_SYMTAB);
     const char *names = (const char *)dynamic_value(module, DT_STRTAB);
-    for (size_t i = 0; table && i < dynamic_value(module, size_tag) / sizeof *table; i++) {
+    for (size_t i = 0;
+         table && symbols && names && i < dynamic_value(module, size_tag) / sizeof *table; i++) {
         unsigned type = ELF64_R_TYPE(table[i].r_info);
         if (type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT || type == R_X86_64_64)
             route((const void **)(module->l_addr + table[i].r_offset),

@@ -122,8 +122,9 @@ static void note_other_launches(struct finding *finding, const struct guess *bla
     }
 }
 
-static struct finding *blame_launch(const struct call *call, enum code code, const char *error) {
-    const struct guess *blamed = guess_before(NULL), *guess = blamed;
+static struct finding *blame_launch(const struct call *call, const struct guess *latest,
+                                    enum code code, const char *error) {
+    const struct guess *blamed = latest, *guess = latest;
     const struct allocation *overrun = NULL;
     for (int i = 0; i < MOST_DRY_RUNS && guess && !overrun && code == CODE_KERNEL_FAULT;
          i++, guess = guess_before(guess)) {
@@ -157,9 +158,10 @@ void report_if_kernel_faulted(const struct call *call, cudaError_t result) {
         return;
     enum code code = result == cudaErrorAssert ? CODE_DEVICE_ASSERT : CODE_KERNEL_FAULT;
     const char *error = cudaGetErrorString(result);
+    const struct guess *latest = guess_before(NULL);
     struct finding *finding =
-        guess_before(NULL)
-            ? blame_launch(call, code, error)
+        latest
+            ? blame_launch(call, latest, code, error)
             : CALL_FINDING(call, code, "a kernel that ran before %s failed: %s", call->name, error);
     finding_help(finding, "%s", for_the_line);
     report_error(finding);
