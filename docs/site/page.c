@@ -88,19 +88,22 @@ static size_t write_link(struct page *page, const char *at) {
 
 // Writes `code`, or `` code `` that holds a backtick, if that stands at `at`. Returns its length.
 static size_t write_code_span(FILE *out, const char *at) {
+    // Doxygen puts a space before raw HTML, so an opening bracket has to go in with it.
+    bool bracket = *at == '(';
+    at += bracket;
     bool doubled = starts_with(at, "`` ");
     const char *closing = doubled ? " ``" : "`";
     size_t mark = strlen(closing);
     const char *end = *at == '`' ? strstr(at + mark, closing) : NULL;
     if (!end)
         return 0;
-    fputs("\\htmlonly<code>", out);
+    fprintf(out, "\\htmlonly%s<code>", bracket ? "(" : "");
     for (const char *c = at + mark; c < end; c++) {
         if (!starts_with(c, "\\|")) // how a table's cell holds a bar
             html_text(out, *c == '\n' ? " " : c, 1);
     }
     fputs("</code>\\endhtmlonly", out);
-    return end + mark - at;
+    return bracket + (end + mark - at);
 }
 
 // Writes up to the end of the line, or of a later line if a span or link runs on into it.

@@ -427,3 +427,29 @@ PAIR(exit_before_a_kernel_has_printed) {
         cudaDeviceSynchronize();
     finish();
 }
+
+__global__ void count_in_bins(int *bins, const int *values) {
+    atomicAdd(&bins[values[threadIdx.x]], 1);
+}
+
+PAIR(input_chooses_the_addresses) {
+    int *bins = managed_ints(), *values = managed_ints();
+    for (int i = 0; i < THREADS; i++)
+        values[i] = i % 2 * 10;
+    count_in_bins<<<1, THREADS>>>(bins, values);
+    bins[5] = 1;
+    EXPECT(bins[fixed ? 9 : 10] == 0); // error[missing-sync]
+    EXPECT(final_value(bins + 10) == THREADS / 2);
+}
+
+__global__ void count_large(int *total, const int *values) {
+    if (values[threadIdx.x] > 100)
+        atomicAdd(total, 1);
+}
+
+PAIR(input_chooses_the_branch) {
+    int *total = managed_ints(), *values = device_ints(), value = fixed ? 100 : 101;
+    cudaMemcpy(values + 77, &value, sizeof value, UP);
+    count_large<<<1, THREADS>>>(total, values);
+    EXPECT(*total == 0); // error[missing-sync]
+}

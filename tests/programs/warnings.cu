@@ -157,3 +157,45 @@ SCENARIO(result_read_through_a_table) {
     read_through<<<1, 1>>>(table, out);
     EXPECT(final_value(out) == 1);
 }
+
+PAIR(result_downloaded_by_count) {
+    int *d = device_ints(), *h = heap_ints();
+    fill<<<BLOCKS, THREADS>>>(d, 1);
+    cudaMemcpy(h, d, fixed ? BYTES : N, DOWN); // warning[unread-result] says "element count"
+    EXPECT(h[0] == 1);
+}
+
+SCENARIO(result_downloaded_in_quarters) {
+    int *d = device_ints(), *h = heap_ints();
+    fill<<<BLOCKS, THREADS>>>(d, 1);
+    for (int first = 0; first < N; first += N / 4)
+        OK(cudaMemcpy(h + first, d + first, BYTES / 4, DOWN));
+    EXPECT(h[N - 1] == 1);
+}
+
+SCENARIO(first_quarter_is_all_that_is_wanted) {
+    int *d = device_ints(), *h = (int *)malloc(BYTES / 4);
+    fill<<<BLOCKS, THREADS>>>(d, 1);
+    OK(cudaMemcpy(h, d, BYTES / 4, DOWN));
+    EXPECT(h[0] == 1);
+}
+
+PAIR(download_of_what_nothing_wrote) {
+    int *d;
+    cudaMalloc(&d, BYTES);
+    if (fixed)
+        fill<<<BLOCKS, THREADS>>>(d, 1);
+    cudaMemcpy(heap_ints(), d, BYTES, DOWN); // warning[unwritten-value]
+}
+
+__global__ void write_through(int **table) {
+    *table[0] = 1;
+}
+
+SCENARIO(download_of_what_was_written_through_a_table) {
+    int *d, **table = (int **)device_ints();
+    OK(cudaMalloc(&d, sizeof(int)));
+    OK(cudaMemcpy(table, &d, sizeof d, UP));
+    write_through<<<1, 1>>>(table);
+    EXPECT(final_value(d) == 1);
+}
