@@ -17,12 +17,6 @@ struct region *find_region(const struct block *block, uint64_t address) {
     return *cached;
 }
 
-INLINE uint64_t address_of(const struct warp *warp, const struct instruction *instruction,
-                           unsigned lane) {
-    uint64_t address = read_lane(warp, instruction->operands[0], lane) + instruction->offset;
-    return instruction->space == PTX_SHARED ? SHARED_WINDOW + (uint32_t)address : address;
-}
-
 static bool is_inside(const struct region *region, uint64_t address, uint32_t bytes) {
     return bytes <= region->bytes && address - region->start <= region->bytes - bytes;
 }
@@ -180,6 +174,8 @@ static bool changes_memory(const struct access *access) {
 
 INLINE void note_store(struct warp *warp, const struct access *access) {
     uint32_t pc = pc_of(warp, access->instruction);
+    if (!warp->code->has_meetings)
+        return;
     if (warp->last_store.lanes && warp->last_store.who.pc == pc)
         warp->last_store.lanes |= access->lanes;
     else
@@ -214,20 +210,6 @@ static void update(struct warp *warp, struct access *access) {
         note_poll(warp, access);
 }
 
-static void forget_results(struct warp *warp, const struct instruction *instruction,
-                           uint32_t lanes) {
-    for (int i = 0; i < instruction->result_count; i++)
-        FOR_EACH_LANE(lane, lanes)
-    set_unknown(warp, instruction->results[i], lane, UINT64_MAX,
-                (struct origin){.cause = UNKNOWN_IN_DRY_RUN});
-}
-
-INLINE bool is_on_stack(const struct warp *warp, const struct instruction *instruction,
-                        uint64_t address) {
-    return in_window(address, LOCAL_WINDOW) && instruction->space != PTX_GLOBAL &&
-           width_at(warp, instruction->operands[0]) == 8;
-}
-
 // Performs the access for those lanes that address their own stacks.
 INLINE void access_stacks(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
@@ -242,33 +224,12 @@ INLINE void access_stacks(struct warp *warp, struct access *access) {
     access_stack(warp, access);
 }
 
-// What a dry run does in place of an access, for all lanes but those that address their stacks.
-static void pretend(struct warp *warp, struct access *access) {
-    const struct instruction *instruction = access->instruction;
-    struct run *run = warp->block->run;
-    FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t address = address_of(warp, instruction, lane);
-        if (is_on_stack(warp, instruction, address))
-            access->lanes &= ~(1U << lane);
-        else if (address < SHARED_WINDOW || address >> 48 > UNBOUND_WINDOW >> 48)
-            run->observer->outside_access(run, address, access->bytes, instruction->kind);
-    }
-    forget_results(warp, instruction, access->lanes);
-}
-
 // Returns the lanes that can go ahead although some register holds unknown bits.
 static uint32_t screen_unknowns(struct warp *warp, const struct instruction *instruction,
                                 uint32_t lanes) {
     uint32_t address = instruction->operands[0];
-    if (warp->block->run->is_dry) {
-        uint32_t lost = unknown_lanes_at(warp, address) & lanes;
-        bool may_spoil_stack = instruction->step != STEP_LOAD && instruction->space != PTX_GLOBAL &&
-                               instruction->space != PTX_SHARED;
-        if (lost && may_spoil_stack)
-            halt_lanes(warp, lost);
-        forget_results(warp, instruction, lost);
-        return lanes & ~lost;
-    }
+    if (warp->block->run->is_dry)
+        return drop_unknown_addresses(warp, instruction, lanes);
     lanes = use_register(warp, instruction, address, lanes, USED_AS_ADDRESS);
     for (int i = 1; instruction->step == STEP_ATOMIC && i < instruction->operand_count; i++)
         lanes = use_register(warp, instruction, instruction->operands[i], lanes, USED_IN_ATOMIC);
@@ -292,7 +253,7 @@ VECTORISED void access_memory(struct warp *warp, const struct instruction *instr
         }
         if (warp->block->run->is_dry &&
             !(in_window(address, ARGUMENT_WINDOW) && instruction->step == STEP_LOAD)) {
-            pretend(warp, &access);
+            pretend_to_access(warp, &access);
             continue;
         }
         access.region = find_region(warp->block, address);

@@ -1,8 +1,6 @@
 // Barriers among the threads of a block. A thread that has ended is not waited for.
 #include "vgpu/machine.h"
 
-#include <string.h>
-
 // The compiler may copy one __syncthreads() to several places.
 static bool is_same_source(const struct ptx_location *a, const struct ptx_location *b) {
     for (; a && b; a = a->inlined_at, b = b->inlined_at)
@@ -86,9 +84,9 @@ static void open_barrier(struct block *block, uint32_t number) {
     const struct barrier *barrier = &block->barriers[number];
     const struct run *run = block->run;
     if (barrier->count == 0 && !run->is_dry) {
-        if (block->left_after_store.lanes)
-            check_skip(block, FAULT_BARRIER_SKIPPED, &barrier->first, &block->left_after_store, 0);
-        block->left_after_store.lanes = 0;
+        if (block->furthest_left.lanes)
+            check_skip(block, FAULT_BARRIER_SKIPPED, &barrier->first, &block->furthest_left, 0);
+        block->furthest_left.lanes = 0;
         run->observer->barrier(block, barrier->instruction);
     }
     for (uint32_t i = 0; i < block->warp_count; i++) {
@@ -135,18 +133,20 @@ void recheck_barriers(struct block *block) {
 void check_skip(struct block *block, enum fault_kind kind, const struct trace *waiting,
                 const struct trace *left, uint32_t mask) {
     const struct kernel_code *code = block->run->code;
-    uint32_t pair[2] = {waiting->outer_pc, left->outer_pc};
-    if (memcmp(pair, block->worker->excused, sizeof pair) == 0 || pair[0] == pair[1])
+    uint64_t pair = (uint64_t)waiting->outer_pc << 32 | left->outer_pc;
+    uint64_t *excused =
+        &block->worker->excused[(31 * waiting->outer_pc + left->outer_pc) % EXCUSED_COUNT];
+    if (left->outer_pc <= waiting->outer_pc || *excused == pair)
         return;
     struct fault fault = {.kind = kind,
                           .who = waiting->who,
                           .other = left->who,
                           .instruction = &code->instructions[waiting->outer_pc],
                           .mask = mask};
-    if (can_reach(code, pair[0], pair[1]) && !can_reach(code, pair[1], pair[0]) &&
+    if (lies_beyond(code, waiting->outer_pc, left->outer_pc) &&
         block->run->observer->fault(block, &fault))
         abandon(block);
-    memcpy(block->worker->excused, pair, sizeof pair);
+    *excused = pair;
 }
 
 static struct actor actor_in(const struct warp *warp, const struct group *group, uint32_t lanes) {

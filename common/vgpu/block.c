@@ -72,7 +72,7 @@ struct block *start_block(struct worker *worker, uint64_t number) {
     block->live_threads = run->block_threads;
     block->warp_count = round_up(run->block_threads, WARP_SIZE) / WARP_SIZE;
     block->unstarted = low_bits(block->warp_count);
-    block->busy_barriers = block->left_after_store.lanes = 0;
+    block->busy_barriers = block->furthest_left.lanes = 0;
     block->has_halted_lanes = block->is_stuck = false;
     block->round = block->idle_rounds = 0;
     if (!run->is_dry)

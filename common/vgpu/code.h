@@ -121,6 +121,9 @@ struct instruction {
     uint8_t spread;      /**< enum spread */
     uint8_t builtin;     /**< enum builtin */
     bool is_result_used;
+    /** In a kernel with no atomics: a load that is only compared, or a store of a value that is the
+     *  same in every thread. */
+    bool is_marking;
     bool may_be_unwanted;  /**< a load that the compiler may have moved out of a condition */
     uint64_t unused_bytes; /**< that the compiler added to widen a load, repeated to fill 64 bits */
     bool starts_line;      /**< lanes may arrive here other than from the instruction before */
@@ -175,12 +178,14 @@ struct kernel_code {
 
     bool orders_threads; /**< it has fences, locks or counted barriers */
     bool blocks_talk;    /**< one block may see what another does, so they run in order */
+    bool has_meetings;   /**< barriers or warp operations */
     bool may_recurse;
 
     struct root roots[MAX_ROOTS];
     bool is_traced;
     uint64_t pointer_roots; /**< those that were pointers when the addresses were traced */
     uint64_t written_roots; /**< of all stores and atomics */
+    uint64_t read_roots;    /**< of all loads; all ones if one from global memory has none */
     bool writes_anywhere;   /**< some store to global memory has no known root */
 };
 
@@ -190,8 +195,9 @@ struct kernel_code *code_of(struct vgpu_kernel *kernel);
 /** Works out the roots of every address, given which roots really are pointers. */
 void trace_addresses(struct kernel_code *code, uint64_t pointer_roots);
 
-/** Whether a thread can get from instruction @p from to @p to, within their function. */
-bool can_reach(const struct kernel_code *code, uint32_t from, uint32_t to);
+/** Whether instruction @p pc of the kernel comes only after the barrier or warp operation at
+ *  @p meeting, and is either work or a test for whether to do some. */
+bool lies_beyond(const struct kernel_code *code, uint32_t meeting, uint32_t pc);
 
 /** Whether @p instruction reads or writes memory. */
 static inline bool is_access(const struct instruction *instruction) {

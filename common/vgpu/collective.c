@@ -175,8 +175,8 @@ static void announce(struct warp *warp, const struct instruction *instruction, u
     const struct run *run = warp->block->run;
     if (run->is_dry)
         return;
-    if (mask & warp->left_after_store.lanes) {
-        struct trace waiting = trace_of(warp, instruction, lanes), left = warp->left_after_store;
+    if (mask & warp->furthest_left.lanes) {
+        struct trace waiting = trace_of(warp, instruction, lanes), left = warp->furthest_left;
         left.who.thread = warp->index * WARP_SIZE + lowest(mask & left.lanes);
         check_skip(warp->block, FAULT_LANE_SKIPPED, &waiting, &left, mask);
     }

@@ -150,7 +150,7 @@ static void work(unsigned number, void *context) {
     worker->run = context;
     worker->number = number;
     worker->executed = worker->reported = worker->clock = 0;
-    worker->excused[0] = worker->excused[1] = 0;
+    memset(worker->excused, 0, sizeof worker->excused);
     memset(worker->regions, 0, sizeof worker->regions);
 
     fenv_t program_environment;

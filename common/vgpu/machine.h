@@ -16,6 +16,7 @@ enum {
     BARRIER_COUNT = 16,
     MAX_WORKERS = 64,
     REGION_CACHE_SIZE = 64,
+    EXCUSED_COUNT = 32,
     MOST_SUMS = 2048
 };
 
@@ -96,7 +97,7 @@ struct warp {
     struct origin *stack_origins; /**< one for each 4 bytes */
     struct calls calls[WARP_SIZE];
 
-    struct trace last_store, left_after_store;
+    struct trace last_store, furthest_left;
     uint32_t arrived[BARRIER_COUNT];
     struct actor poller; /**< what it last polled, and where */
     uint64_t polled_address, polled_round;
@@ -132,7 +133,7 @@ struct block {
 
     uint32_t busy_barriers;
     struct barrier barriers[BARRIER_COUNT];
-    struct trace left_after_store; /**< since the last barrier */
+    struct trace furthest_left; /**< since the last barrier */
     bool has_halted_lanes;
 
     bool changed, polled; /**< in this round */
@@ -161,7 +162,8 @@ struct worker {
     uint64_t clock;   /**< time that passed other than by executing */
     uint64_t changes; /**< rounds in which something changed */
     struct region *regions[REGION_CACHE_SIZE];
-    uint32_t excused[2]; /**< the last skip that was no fault: what was skipped, and for what */
+    uint64_t
+        excused[EXCUSED_COUNT]; /**< skips that were no fault: what was skipped, and for what */
     struct block *blocks, *spare_blocks;
     struct warp *spare_warps;
     union lanes thread_index[MAX_WARPS][3];
@@ -288,6 +290,20 @@ void compute_masked(struct warp *warp, const struct instruction *instruction, ui
 /** Runs a load, a store or an atomic. */
 void access_memory(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 
+/** The generic address that @p lane accesses. */
+INLINE uint64_t address_of(const struct warp *warp, const struct instruction *instruction,
+                           unsigned lane) {
+    uint64_t address = read_lane(warp, instruction->operands[0], lane) + instruction->offset;
+    return instruction->space == PTX_SHARED ? SHARED_WINDOW + (uint32_t)address : address;
+}
+
+/** Whether @p instruction, given @p address, accesses the stack. */
+INLINE bool is_on_stack(const struct warp *warp, const struct instruction *instruction,
+                        uint64_t address) {
+    return in_window(address, LOCAL_WINDOW) && instruction->space != PTX_GLOBAL &&
+           width_at(warp, instruction->operands[0]) == 8;
+}
+
 /** The largest of access::offsets. */
 enum { MOST_OFFSET = 1 << 29 };
 
@@ -389,6 +405,20 @@ void check_skip(struct block *block, enum fault_kind kind, const struct trace *w
 _Noreturn void report_standstill(struct block *block);
 
 /** @}
+ *  @name dry.c
+ *  @{ */
+
+/** Stands in for @p access, for all lanes but those that address their stacks. */
+void pretend_to_access(struct warp *warp, struct access *access);
+
+/** Leaves out the access for the lanes whose address is unknown, and returns the others. */
+uint32_t drop_unknown_addresses(struct warp *warp, const struct instruction *instruction,
+                                uint32_t lanes);
+
+/** Moves the active lanes whose guard is unknown on to where it no longer matters, if it can. */
+void skip_uncertain_code(struct warp *warp, const struct instruction *instruction);
+
+/** @}
  *  @name unknown.c
  *  @{ */
 
@@ -413,11 +443,11 @@ void set_unknown(struct warp *warp, uint32_t at, unsigned lane, uint64_t bits,
 void compute_with_unknowns(struct warp *warp, const struct instruction *instruction,
                            uint32_t lanes);
 
-/** Tells the observer that @p lane uses an unknown value, and halts it. */
+/** Tells the observer that @p lane uses an unknown value, which may halt it. */
 void use_unknown(struct warp *warp, const struct instruction *instruction, unsigned lane,
                  enum value_use use, const struct origin *origin);
 
-/** Halts those of @p lanes in which the register at a place is unknown, and returns the rest. */
+/** Has @p lanes use the register at a place, and returns those that are not halted for it. */
 uint32_t use_register(struct warp *warp, const struct instruction *instruction, uint32_t at,
                       uint32_t lanes, enum value_use use);
 

@@ -111,8 +111,8 @@ struct observer {
     void (*partial_barrier)(struct warp *warp, uint32_t lanes, bool leaving);
     void (*warp_synced)(struct warp *warp, uint32_t lanes);
     void (*fence)(struct warp *warp, uint32_t lanes, enum ptx_scope scope);
-    /** The thread stops here, and the others go on. */
-    void (*unknown_used)(struct warp *warp, struct actor user, enum value_use use,
+    /** Returns true to halt the thread, or false to have it take the value as known. */
+    bool (*unknown_used)(struct warp *warp, struct actor user, enum value_use use,
                          const struct origin *origin);
     /** The block is given up, unless this returns false for a fault of a SKIPPED kind. */
     bool (*fault)(struct block *block, const struct fault *fault);
@@ -131,6 +131,8 @@ struct run {
     const struct observer *observer;
     void *notes; /**< the observer's */
     bool is_dry; /**< only the stacks are touched, and whatever else is loaded is unknown */
+    /** Gives a dry run the bytes of global memory that it may know. May be NULL. */
+    bool (*read_input)(uint64_t address, uint32_t bytes, void *into);
 
     uint64_t number, block_count;
     uint32_t block_threads;

@@ -152,7 +152,7 @@ struct warp *start_warp(struct block *block, uint32_t index) {
     warp->groups[0] = (struct group){.lanes = warp->live};
     warp->group_count = 1;
     warp->polled = warp->changed = false;
-    warp->last_store.lanes = warp->left_after_store.lanes = 0;
+    warp->last_store.lanes = warp->furthest_left.lanes = 0;
     warp->clock_reads = warp->polled_address = 0;
     memset(warp->arrived, 0, sizeof warp->arrived);
     block->warps[index] = warp;

@@ -37,7 +37,6 @@ void set_unknown(struct warp *warp, uint32_t at, unsigned lane, uint64_t bits,
 }
 
 void halt_lanes(struct warp *warp, uint32_t lanes) {
-    warp->last_store.lanes &= ~lanes;
     warp->block->has_halted_lanes = true;
     end_lanes(warp, lanes & warp->live);
 }
@@ -45,9 +44,9 @@ void halt_lanes(struct warp *warp, uint32_t lanes) {
 void use_unknown(struct warp *warp, const struct instruction *instruction, unsigned lane,
                  enum value_use use, const struct origin *origin) {
     const struct run *run = warp->block->run;
-    if (!run->is_dry)
-        run->observer->unknown_used(warp, actor_at(warp, lane, instruction), use, origin);
-    halt_lanes(warp, 1U << lane);
+    if (run->is_dry ||
+        run->observer->unknown_used(warp, actor_at(warp, lane, instruction), use, origin))
+        halt_lanes(warp, 1U << lane);
 }
 
 uint32_t use_register(struct warp *warp, const struct instruction *instruction, uint32_t at,
@@ -55,7 +54,8 @@ uint32_t use_register(struct warp *warp, const struct instruction *instruction, 
     uint32_t unknown = unknown_lanes_at(warp, at) & lanes;
     FOR_EACH_LANE(lane, unknown)
     use_unknown(warp, instruction, lane, use, &unknown_at(warp, at)->origins[lane]);
-    return lanes & ~unknown;
+    set_known(warp, at, unknown);
+    return lanes & warp->live;
 }
 
 // The unknown bits of an operand, without those above its type.

@@ -28,12 +28,22 @@ void end_lanes(struct warp *warp, uint32_t lanes) {
     warp->active &= ~lanes;
     block->live_threads -= __builtin_popcount(lanes);
     block->changed = true;
-    if (lanes & warp->last_store.lanes) {
-        struct trace left = warp->last_store;
-        left.lanes &= lanes;
+}
+
+// Remembers the furthest that any thread got before it ended, in case it went round a meeting.
+static void note_leaving(struct warp *warp, const struct instruction *exit, uint32_t lanes) {
+    struct trace left = warp->last_store;
+    left.lanes &= lanes;
+    if (left.lanes)
         left.who.thread = warp->index * WARP_SIZE + lowest(left.lanes);
-        block->left_after_store = warp->left_after_store = left;
-    }
+    else if (exit->guard)
+        left = trace_of(warp, exit, lanes);
+    else
+        return;
+    if (!warp->furthest_left.lanes || left.outer_pc > warp->furthest_left.outer_pc)
+        warp->furthest_left = left;
+    if (!warp->block->furthest_left.lanes || left.outer_pc > warp->block->furthest_left.outer_pc)
+        warp->block->furthest_left = left;
 }
 
 INLINE void compute_into(const struct warp *warp, const struct instruction *instruction,
@@ -138,6 +148,8 @@ static uint32_t run_control_step(struct warp *warp, const struct instruction *in
         return_from_function(warp, lanes);
         return lanes;
     case STEP_EXIT:
+        if (warp->code->has_meetings)
+            note_leaving(warp, instruction, lanes);
         end_lanes(warp, lanes);
         return 0;
     case STEP_BARRIER:
@@ -155,6 +167,8 @@ static uint32_t run_control_step(struct warp *warp, const struct instruction *in
 }
 
 INLINE uint32_t guarded_lanes(struct warp *warp, const struct instruction *instruction) {
+    if (warp->unknown_count && warp->block->run->is_dry)
+        skip_uncertain_code(warp, instruction);
     if (warp->unknown_count)
         use_register(warp, instruction, instruction->guard, warp->active, USED_TO_BRANCH);
     uint32_t guard = lanes_at(warp, instruction->guard)->mask;

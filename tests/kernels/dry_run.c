@@ -11,6 +11,12 @@ enum { IN = 0x100000, OUT = 0x200000, BOUND = 0x300000, BUDGET = 100000 };
 
 static struct vgpu_program *program;
 static struct footprint footprint;
+static bool (*read_input)(uint64_t address, uint32_t bytes, void *into);
+
+static bool read_fours(uint64_t address, uint32_t bytes, void *into) {
+    *(int *)into = 4;
+    return bytes == sizeof(int) && address < OUT;
+}
 
 static void load(const char *path) {
     static _Alignas(8) char image[1 << 16];
@@ -30,6 +36,7 @@ static uint64_t dry_run(const char *name, uint64_t out, uint64_t n) {
     struct launch launch = {.kernel = vgpu_find_kernel(program, name),
                             .grid = {2, 1, 1},
                             .block = {64, 1, 1},
+                            .read_input = read_input,
                             .arguments = (const unsigned char *)arguments};
     EXPECT(launch.kernel);
     footprint.count = 0;
@@ -68,7 +75,13 @@ int main(int argc, char **argv) {
     EXPECT(uses_exactly(USE_WRITE, 0, 12));
 
     dry_run("depends_on_data", OUT, 7);
-    EXPECT(uses_exactly(USE_WRITE, 0, 0) && uses_exactly(USE_ATOMIC, OUT + 28, OUT + 32));
+    EXPECT(uses_exactly(USE_WRITE, OUT + 4000, OUT + 4004) &&
+           uses_exactly(USE_ATOMIC, OUT + 28, OUT + 32));
+    read_input = read_fours;
+    dry_run("depends_on_data", OUT, 7);
+    EXPECT(is_used(USE_WRITE, OUT + 4 * 4) && is_used(USE_WRITE, OUT + 9 * 4) &&
+           !is_used(USE_WRITE, OUT));
+    read_input = NULL;
 
     dry_run("through_memory", OUT, 1);
     EXPECT(uses_exactly(USE_WRITE, OUT + 4, OUT + 8));

@@ -16,6 +16,10 @@ __global__ void depends_on_data(const int *in, int *out, int n) {
     atomicAdd(&out[n], value);
     if (value == 0)
         out[threadIdx.x] = 2;
+    for (; value > 1; value = value % 2 ? 3 * value + 1 : value / 2)
+        n++;
+    out[n] = 3;
+    out[1000] = n;
 }
 
 __global__ void through_memory(const int *in, int *out, int n) {

@@ -12,6 +12,8 @@ template <bool fixed> __global__ void last_block(int *partial, unsigned *tickets
     if (threadIdx.x == 0)
         is_last = atomicInc(tickets, gridDim.x) == gridDim.x - 1;
     __syncthreads();
+    if (is_last && threadIdx.x == 5)
+        *tickets = 0; // for the next launch
     for (int block = 0; is_last && block < gridDim.x; block++)
         atomicAdd(total, partial[block * 64 + 63 - threadIdx.x]); // error[global-race]
 }

@@ -269,3 +269,28 @@ SCENARIO(widened_loads) {
     three_of_four<<<1, 64>>>((float4 *)counting<float>(256), out);
     EXPECT(at(out, 1) == 5);
 }
+
+__global__ void relax(int *distances, int via, int shortcut) {
+    int from = blockIdx.x, to = threadIdx.x;
+    int through = distances[from * 32 + via] + distances[via * 32 + to] - shortcut;
+    distances[from * 32 + to] = min(distances[from * 32 + to], through); // error[global-race]
+}
+PAIR(stores_that_change_nothing) {
+    int *distances = counting(32 * 32);
+    relax<<<32, 32>>>(distances, 0, fixed ? 0 : 5);
+    EXPECT(at(distances, 100) == 100);
+}
+
+template <bool fixed> __global__ void visit(int *levels, int level, int *count) {
+    int next = (global_index() / 2 + 1) % 128;
+    if (levels[next] == 0) {
+        levels[next] = level + 1; // error[global-race]
+        if constexpr (!fixed)
+            atomicAdd(count, 1);
+    }
+}
+PAIR(marks_tested_while_they_are_set) {
+    int *levels = zeros(128);
+    (fixed ? visit<true> : visit<false>)<<<2, 64>>>(levels, 3, zeros(1));
+    EXPECT(at(levels, 64) == 4);
+}

@@ -173,3 +173,27 @@ SCENARIO(variables_and_managed_memory_start_written) {
     OK(cudaMemcpyFromSymbol(&sum, total, sizeof sum));
     EXPECT(sum == 8);
 }
+
+__global__ void square(const float *in, float *out) {
+    float value = in[global_index()]; // error[unwritten-value] says "square uses"
+    out[global_index()] = value * value;
+}
+PAIR(warm_up_whose_results_are_overwritten) {
+    float *in = fresh<float>(1 << 20), *middle = fresh<float>(1 << 20),
+          *out = fresh<float>(1 << 20);
+    for (int i = 0; i < 40; i++)
+        square<<<i ? 4 : 4096, 256>>>(in, middle);
+    copy<<<1, 64>>>((int *)out, (int *)middle);
+    OK(cudaMemset(in, 0, sizeof(float) << 20));
+    square<<<4096, 256>>>(in, middle);
+    copy<<<1, fixed ? 64 : 63>>>((int *)out, (int *)middle);
+    EXPECT(at(out, 63) == 0);
+}
+
+__global__ void increment(int *value) {
+    *value += 1; // error[unwritten-value]
+}
+SCENARIO(result_that_is_never_read) {
+    increment<<<1, 1>>>(fresh(1));
+    finish();
+}

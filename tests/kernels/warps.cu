@@ -166,3 +166,42 @@ PAIR(trap) {
     traps<<<1, 1>>>(fixed);
     OK(cudaDeviceSynchronize());
 }
+
+template <bool fixed> __global__ void halving(int *out) {
+    __shared__ int part[128];
+    int t = threadIdx.x;
+    part[t] = 1;
+    __syncthreads();
+    for (int step = blockDim.x / 2; step; step /= 2) {
+        if (t < step) {
+            part[t] += part[t + step];
+            if (!fixed)
+                __syncthreads(); // error[barrier-divergence]
+        }
+        if (fixed)
+            __syncthreads();
+    }
+    if (t == 0)
+        *out = part[0];
+}
+PAIR(barrier_inside_a_reduction_step) {
+    int *out = fresh(1);
+    (fixed ? halving<true> : halving<false>)<<<1, 128>>>(out);
+    EXPECT(at(out) == 128);
+}
+
+__global__ void all_inside(int *out, int n) {
+    __shared__ int tile[64];
+    int t = threadIdx.x;
+    if (t < n) {
+        tile[t] = t;
+        __syncthreads();
+        if (t == 0)
+            *out = tile[n - 1];
+    }
+}
+SCENARIO(threads_with_nothing_to_do_just_end) {
+    int *out = fresh(1);
+    all_inside<<<1, 64>>>(out, 40);
+    EXPECT(at(out) == 39);
+}

@@ -88,6 +88,9 @@ static cudaError_t allocate(struct request *request) {
 static cudaError_t release(enum release how, void *address, cudaStream_t stream) {
     (void)stream;
     kernel_flush_output();
+    const struct allocation *freed = allocation_find((uintptr_t)address);
+    if (freed)
+        kernel_memory_consumed(freed->start, freed->end - freed->start);
     if (how == RELEASE_REGISTRATION && !vgpu_storage((uintptr_t)address))
         return virtual_result(cudaErrorHostMemoryNotRegistered);
     if (how == RELEASE_REGISTRATION)
@@ -101,6 +104,8 @@ static cudaError_t release(enum release how, void *address, cudaStream_t stream)
 
 static void transfer_row(const struct transfer *job, uintptr_t to, uintptr_t from) {
     bool to_device = owns(to), from_device = !job->is_fill && owns(from);
+    if (from_device)
+        kernel_memory_consumed(from, job->width);
     void *target = to_device ? vgpu_storage(to) : (void *)to;
     if (job->is_fill)
         memset(target, job->value, job->width);

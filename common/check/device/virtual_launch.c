@@ -101,6 +101,7 @@ cudaError_t virtual_launch(const struct launch_request *request, struct kernel *
 }
 
 void virtual_check_at_exit(void) {
+    kernel_memory_consumed(0, SIZE_MAX);
     if (!kernel_has_unshown_output())
         return;
     struct finding *finding =

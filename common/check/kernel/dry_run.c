@@ -17,5 +17,6 @@ uint64_t kernel_dry_run(const struct launch *launch, uint64_t budget, struct foo
     run.observer = &listener;
     run.notes = footprint;
     run.is_dry = true;
+    run.read_input = launch->read_input;
     return vgpu_run(&run, budget);
 }

@@ -62,6 +62,7 @@ static void touch(struct watch *watch, struct region *region) {
         shadow->pitch = has_padding ? allocation->pitch : 0;
         shadow->row_bytes = has_padding ? allocation->row_bytes : 0;
         shadow->may_be_written = code->writes_anywhere || code->written_roots & region->roots;
+        shadow->tracks_changes = code->read_roots == UINT64_MAX || code->read_roots & region->roots;
         memset(shadow->is_in_footprint, 0, sizeof shadow->is_in_footprint);
         watch->touched = with_room(watch->touched, watch->touched_count, sizeof(struct region *));
         watch->touched[watch->touched_count++] = region;
@@ -89,6 +90,46 @@ static void check_padding(struct warp *warp, const struct access *access) {
     }
 }
 
+static bool on_unknown_used(struct warp *warp, struct actor user, enum value_use use,
+                            const struct origin *origin) {
+    struct block *block = warp->block;
+    struct problem problem = {.kind = PROBLEM_UNKNOWN,
+                              .block = block->number,
+                              .fault = {.who = {block->number, origin->thread, origin->pc},
+                                        .other = user,
+                                        .instruction = &warp->code->instructions[origin->pc],
+                                        .address = origin->address},
+                              .use = use,
+                              .origin = *origin};
+    if (origin->cause == UNKNOWN_IN_RACE)
+        problem = race_behind(block, origin);
+    const struct region *region =
+        origin->cause == UNKNOWN_IN_MEMORY ? find_region(block, origin->address) : NULL;
+    if (region) {
+        problem.fault.region = *region;
+        problem.written_below = ((const struct shadow *)region->notes)->written_below;
+        problem.may_be_held =
+            region->kind == REGION_DEVICE && use != USED_AS_ADDRESS && use != USED_IN_PRINTF;
+    }
+    offer_problem(block->run->notes, &problem);
+    return !problem.may_be_held;
+}
+
+// What a spoiled launch made spoils this one too, even if it is only carried.
+static void check_written(struct warp *warp, struct access *access) {
+    const struct watch *watch = warp->block->run->notes;
+    const struct shadow *shadow = access->region->notes;
+    if (access->region->kind != REGION_SHARED && warp->block->number >= watch->spoiled_from)
+        return;
+    find_unwritten(warp, access);
+    if (!access->unknown_lanes || !shadow->was_spoiled)
+        return;
+    unsigned lane = lowest(access->unknown_lanes);
+    if (held_finding_at(access->origins[lane].address))
+        on_unknown_used(warp, actor_at(warp, lane, access->instruction), USED_IN_STORE,
+                        &access->origins[lane]);
+}
+
 static void on_access(struct warp *warp, struct access *access) {
     struct run *run = warp->block->run;
     struct region *region = access->region;
@@ -101,6 +142,8 @@ static void on_access(struct warp *warp, struct access *access) {
         check_padding(warp, access);
     if (run->code->orders_threads && access->kind != ACCESS_READ)
         order_access(warp, access);
+    if (access->kind == ACCESS_ATOMIC || access->kind == ACCESS_FLAG_READ)
+        order_observe(warp->block, access);
 
     if (shadow->may_be_written)
         check_races(warp, access);
@@ -110,30 +153,7 @@ static void on_access(struct warp *warp, struct access *access) {
     if (access->instruction->step == STEP_STORE)
         note_written(warp, access);
     else if (shadow->written_below < region->bytes)
-        find_unwritten(warp, access);
-}
-
-static void on_unknown_used(struct warp *warp, struct actor user, enum value_use use,
-                            const struct origin *origin) {
-    struct block *block = warp->block;
-    struct problem problem = {.kind = PROBLEM_UNKNOWN,
-                              .block = block->number,
-                              .fault = {.who = {block->number, origin->thread, origin->pc},
-                                        .other = user,
-                                        .instruction = &warp->code->instructions[origin->pc],
-                                        .address = origin->address},
-                              .use = use,
-                              .origin = *origin,
-                              .ended_threads = block->run->block_threads - block->live_threads};
-    if (origin->cause == UNKNOWN_IN_RACE)
-        problem = race_behind(block, origin);
-    const struct region *region =
-        origin->cause == UNKNOWN_IN_MEMORY ? find_region(block, origin->address) : NULL;
-    if (region) {
-        problem.fault.region = *region;
-        problem.written_below = ((const struct shadow *)region->notes)->written_below;
-    }
-    offer_problem(block->run->notes, &problem);
+        check_written(warp, access);
 }
 
 static bool on_fault(struct block *block, const struct fault *fault) {
@@ -173,21 +193,26 @@ uint64_t kernel_run(const struct launch *launch, struct footprint *footprint) {
     kernel_flush_output();
     struct run run;
     describe_run(&run, launch);
-    struct watch watch = {.launch = launch, .run = &run, .layout = stamp_layout_for(&run)};
+    struct watch watch = {.launch = launch,
+                          .run = &run,
+                          .layout = stamp_layout_for(&run),
+                          .spoiled_from = UINT64_MAX};
     run.observer = &checks;
     run.notes = &watch;
     uint64_t executed = vgpu_run(&run, UINT64_MAX);
     end_progress();
     unshown_output = run.output;
     unshown_bytes = run.output_bytes;
-    if (watch.problem.kind != PROBLEM_NONE) {
+    if (watch.problem.kind != PROBLEM_NONE && !watch.problem.may_be_held) {
         kernel_flush_output();
-        report_problem(&watch);
+        report_error(problem_finding(&watch));
     }
 
     list_footprint(usages, run.is_parallel ? worker_count() : 1, footprint);
     for (size_t i = 0; i < watch.touched_count; i++)
         advance_written(watch.touched[i]);
+    if (watch.problem.may_be_held)
+        hold_finding(&watch, footprint);
     free(watch.touched);
     forget_releases(&watch.releases);
     return executed;

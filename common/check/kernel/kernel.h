@@ -20,8 +20,8 @@ void kernel_flush_output(void);
 bool kernel_has_unshown_output(void);
 
 /** Finds memory that a launch on the real GPU is certain to use, without running it there. No
- *  memory is touched and nothing is reported: whatever is loaded from global memory is unknown,
- *  and a thread is followed only as far as its path does not depend on that. Stops after about
+ *  memory is touched and nothing is reported: what is loaded is unknown unless launch::read_input
+ * gives it, and the code that depends on it is left out. Stops after about
  *  @p budget warp instructions, and returns how many it used. */
 uint64_t kernel_dry_run(const struct launch *launch, uint64_t budget, struct footprint *footprint);
 
@@ -30,5 +30,9 @@ void kernel_memory_written(uint64_t address, size_t bytes);
 
 /** Tells the checks of a copy within device memory: bytes nobody wrote stay so in the copy. */
 void kernel_memory_copied(uint64_t to, uint64_t from, size_t bytes);
+
+/** Tells the checks that these bytes of device memory are copied or freed, or with the whole range
+ *  of addresses that the program ends. If they came of unwritten values, that is now reported. */
+void kernel_memory_consumed(uint64_t address, size_t bytes);
 
 #endif

@@ -31,7 +31,7 @@ static uint64_t tick(const struct block *block) {
 
 void order_block_started(struct block *block) {
     struct block_order *order = order_of(block);
-    order->time = order->barrier_time = order->most_acquired = 0;
+    order->time = order->barrier_time = order->most_acquired = order->observed_count = 0;
     order->has_fenced[REACH_BLOCK] = order->has_fenced[REACH_GRID] = false;
     for (uint32_t i = 0; i < block->warp_count; i++)
         order->warps[i] = (struct warp_order){.pairs = order->warps[i].pairs};
@@ -207,6 +207,21 @@ void order_access(struct warp *warp, struct access *access) {
         if (may_lock)
             thread->lock = address;
     }
+}
+
+bool has_observed(const struct block *block, uint64_t address) {
+    const struct block_order *order = order_of(block);
+    for (unsigned i = 0; i < order->observed_count && i < OBSERVED_COUNT; i++)
+        if (order->observed[i] == address)
+            return true;
+    return false;
+}
+
+void order_observe(struct block *block, const struct access *access) {
+    struct block_order *order = order_of(block);
+    uint64_t address = address_in(access, lowest(access->lanes));
+    if (access->instruction->is_result_used && !has_observed(block, address))
+        order->observed[order->observed_count++ % OBSERVED_COUNT] = address;
 }
 
 static bool covers(const struct release *release, uint32_t thread, uint64_t time) {

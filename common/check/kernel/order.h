@@ -13,6 +13,8 @@
 
 #include "vgpu/machine.h"
 
+enum { OBSERVED_COUNT = 8 };
+
 /** Whom a fence is for. */
 enum reach { REACH_BLOCK, REACH_GRID, REACH_COUNT };
 
@@ -60,6 +62,8 @@ struct block_order {
     struct warp_order warps[MAX_WARPS];
     struct thread_order *threads; /**< only if the kernel has fences or locks */
     uint64_t most_acquired;
+    uint64_t observed[OBSERVED_COUNT]; /**< the counters and flags that its threads read last */
+    unsigned observed_count;
     bool has_fenced[REACH_COUNT]; /**< since the last barrier */
 };
 
@@ -80,6 +84,12 @@ void order_fence(struct warp *warp, uint32_t lanes, enum ptx_scope scope);
 
 /** Acquires and releases for @p access. A plain store that gives up a lock becomes a flag's. */
 void order_access(struct warp *warp, struct access *access);
+
+/** Notes that the block has read a counter or a flag, if @p access does so. */
+void order_observe(struct block *block, const struct access *access);
+
+/** Whether @p block has read the counter or flag at @p address, and so seen its earlier updates. */
+bool has_observed(const struct block *block, uint64_t address);
 
 /** Whether @p thread of @p block has acquired what @p earlier did at @p time. */
 bool has_acquired(const struct block *block, uint32_t thread, struct actor earlier, uint64_t time);

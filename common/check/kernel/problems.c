@@ -17,25 +17,35 @@ static bool explains(const struct problem *race, const struct problem *unknown) 
            (meeting->who.pc == read->who.pc || meeting->other.pc == read->who.pc);
 }
 
+static void stop_for(struct run *run, const struct problem *problem) {
+    if (problem->kind != PROBLEM_UNKNOWN) {
+        stop_block(run, run->code->blocks_talk ? 0 : problem->block);
+        return;
+    }
+    stop_within(run, WAIT_FOR_WRITER);
+    if (problem->fault.region.kind == REGION_SHARED || !problem->fault.region.start)
+        stop_after_block(run, problem->block);
+}
+
 void offer_problem(struct watch *watch, const struct problem *problem) {
     struct problem *best = &watch->problem;
     bool is_in_order = watch->run->code->blocks_talk;
     spin_lock(&watch->lock);
+    bool was_held = best->may_be_held;
     if (explains(problem, best)) {
         uint64_t block = best->block;
         *best = *problem;
         best->block = block;
     } else if (best->kind == PROBLEM_NONE ||
                (!is_in_order && problem->block < best->block && !explains(best, problem))) {
+        was_held |= best->kind == PROBLEM_NONE;
         *best = *problem;
     }
-    bool waits_for_writer = best->kind == PROBLEM_UNKNOWN;
-    if (!waits_for_writer || best->fault.region.kind == REGION_SHARED || !best->fault.region.start)
-        stop_after_block(watch->run, best->block);
-    if (waits_for_writer)
-        stop_within(watch->run, WAIT_FOR_WRITER);
+    best->may_be_held = was_held && problem->may_be_held;
+    if (best->may_be_held)
+        watch->spoiled_from = best->block;
     else
-        stop_block(watch->run, is_in_order ? 0 : best->block);
+        stop_for(watch->run, best);
     spin_unlock(&watch->lock);
 }
 

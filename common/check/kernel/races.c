@@ -1,10 +1,8 @@
 // Finds data races: two threads use the same byte, one of them writes, and nothing orders them.
-#include "check/kernel/stamps.h"
-#include "check/kernel/watch.h"
+#include "check/kernel/visit.h"
 
+#include <emmintrin.h>
 #include <string.h>
-
-#define KIND(name) (1U << ACCESS_##name)
 
 // Atomics and flags may meet one another, but not plain accesses.
 static const unsigned conflicting_kinds[ACCESS_KINDS] = {
@@ -14,78 +12,6 @@ static const unsigned conflicting_kinds[ACCESS_KINDS] = {
     [ACCESS_FLAG_READ] = KIND(WRITE),
     [ACCESS_FLAG_WRITE] = KIND(READ) | KIND(WRITE),
 };
-static const unsigned stores = KIND(WRITE) | KIND(FLAG_WRITE);
-
-// How far apart two threads are.
-enum distance { SAME_WARP, SAME_BLOCK, OTHER_BLOCK };
-
-// An access, at one of the lines that it touches.
-struct visit {
-    struct warp *warp;
-    const struct access *access;
-    const struct block_order *order;
-    const struct stamp_layout *layout;
-    struct pages *pages;
-    uint64_t first_thread; // of the block
-    uint32_t block_threads;
-    bool is_contended, has_stretches; // other threads may be in the page; it has several
-
-    struct page *page;
-    uint64_t line, bytes, stamps;
-    bool has_race;
-    struct problem *race;
-};
-
-// The stamp's thread within this block, or a number beyond the block if it is another's.
-INLINE uint64_t thread_in(const struct visit *visit, uint64_t stamp) {
-    return (stamp - visit->first_thread) & visit->layout->thread_mask;
-}
-
-static struct actor actor_of(const struct visit *visit, uint64_t stamp) {
-    const struct stamp_layout *layout = visit->layout;
-    uint64_t thread = stamp & layout->thread_mask;
-    return (struct actor){thread / visit->block_threads, thread % visit->block_threads,
-                          (stamp & low_bits(layout->time_shift)) >> layout->pc_shift};
-}
-
-static enum atomic_sort sort_of(const struct visit *visit, uint64_t stamp) {
-    return stamp >> (visit->layout->pc_shift - SORT_BITS) & low_bits(SORT_BITS);
-}
-
-INLINE enum distance distance_to(const struct visit *visit, uint64_t stamp) {
-    uint64_t thread = thread_in(visit, stamp);
-    return thread >= visit->block_threads             ? OTHER_BLOCK
-           : thread / WARP_SIZE != visit->warp->index ? SAME_BLOCK
-                                                      : SAME_WARP;
-}
-
-INLINE bool happens_before(const struct visit *visit, uint64_t earlier, uint64_t now) {
-    uint64_t other = thread_in(visit, earlier), own = thread_in(visit, now);
-    uint64_t time = earlier >> visit->layout->time_shift;
-    if (other < visit->block_threads) {
-        if (other == own || time < visit->order->barrier_time || time == visit->layout->latest_time)
-            return true;
-        const struct warp_order *warp = &visit->order->warps[own / WARP_SIZE];
-        if (other / WARP_SIZE == own / WARP_SIZE &&
-            (time < warp->all ||
-             (warp->has_pairs && time < warp->pairs[own % WARP_SIZE][other % WARP_SIZE])))
-            return true;
-    }
-    return visit->warp->code->orders_threads &&
-           has_acquired(visit->warp->block, own, actor_of(visit, earlier), time);
-}
-
-INLINE struct line *line_in(const struct visit *visit, enum access_kind kind, enum plane plane) {
-    struct line *lines = visit->page->planes[kind][plane];
-    return lines ? &lines[visit->line % PAGE_LINES] : NULL;
-}
-
-// The bytes, from the lowest of `bytes` on, that share both their old and their new stamp.
-INLINE uint64_t first_element(const struct visit *visit, const struct line *line, uint64_t bytes) {
-    unsigned old = grain_of(line->stamps), new = grain_of(visit->stamps);
-    unsigned size = 1U << (old < new ? old : new);
-    return bytes & low_bits(size) << (lowest(bytes) & -size);
-}
 
 static uint64_t compare_stamps(const struct visit *visit, const struct line *line, uint64_t bytes) {
     uint64_t unordered = 0;
@@ -111,83 +37,6 @@ INLINE uint64_t unordered_bytes(const struct visit *visit, const struct line *li
                            visit->layout->thread_mask) == 0)
         return 0;
     return compare_stamps(visit, line, bytes);
-}
-
-// What the visit is about to store at `byte`.
-INLINE const unsigned char *stored_at(const struct visit *visit, unsigned byte) {
-    const struct access *access = visit->access;
-    unsigned lane = thread_in(visit, stamp_at(visit->stamps, byte)) % WARP_SIZE;
-    return access->data + lane * access->bytes + (byte & (access->bytes - 1));
-}
-
-static unsigned char *memory_at(const struct visit *visit, unsigned byte) {
-    return visit->access->region->storage + visit->line * LINE_BYTES + byte;
-}
-
-// Reading ahead of some atomics is an idiom; see enum atomic_sort.
-static bool is_look_ahead(const struct visit *visit, uint64_t read, uint64_t atomic) {
-    return sort_of(visit, atomic) == SORT_SWAP ||
-           (sort_of(visit, atomic) == SORT_IDEMPOTENT &&
-            actor_of(visit, read).pc < actor_of(visit, atomic).pc);
-}
-
-// Several threads stored one value, and the reader is, or may be, one of them.
-static bool reads_own_value(const struct visit *visit, enum access_kind kind, unsigned byte) {
-    const struct line *earlier = line_in(visit, kind, PLANE_EARLIER);
-    if (!earlier || !(earlier->bytes >> byte & 1))
-        return false;
-    for (enum plane plane = PLANE_LATEST; plane <= PLANE_EARLIER; plane++) {
-        uint64_t stamp = stamp_at(line_in(visit, kind, plane)->stamps, byte);
-        if (distance_to(visit, stamp) == SAME_WARP ||
-            happens_before(visit, stamp, stamp_at(visit->stamps, byte)))
-            return true;
-    }
-    return false;
-}
-
-static bool is_harmless(const struct visit *visit, enum access_kind kind, uint64_t stamp,
-                        uint64_t element) {
-    enum access_kind own_kind = visit->access->kind;
-    unsigned byte = lowest(element);
-    uint64_t own = stamp_at(visit->stamps, byte);
-    if (stores >> kind & 1 && stores >> own_kind & 1)
-        return memcmp(stored_at(visit, byte), memory_at(visit, byte),
-                      highest(element) + 1 - byte) == 0;
-    if (own_kind == ACCESS_READ && kind == ACCESS_ATOMIC)
-        return is_look_ahead(visit, own, stamp);
-    if (own_kind == ACCESS_ATOMIC && kind == ACCESS_READ)
-        return is_look_ahead(visit, stamp, own);
-    return kind == ACCESS_WRITE && own_kind != ACCESS_ATOMIC && reads_own_value(visit, kind, byte);
-}
-
-// The two are put in the order of the code, so that it does not matter which ran first.
-static void note_race(struct visit *visit, enum access_kind kind, uint64_t stamp, unsigned byte) {
-    const struct access *access = visit->access;
-    struct actor own = actor_of(visit, stamp_at(visit->stamps, byte)),
-                 other = actor_of(visit, stamp);
-    bool is_later = own.pc != other.pc ? own.pc > other.pc : own.block >= other.block;
-    visit->has_race = true;
-    *visit->race = (struct problem){
-        .kind = PROBLEM_RACE,
-        .block = own.block > other.block ? own.block : other.block,
-        .fault = {.who = is_later ? own : other,
-                  .other = is_later ? other : own,
-                  .address = access->region->start + visit->line * LINE_BYTES + byte,
-                  .bytes = access->bytes,
-                  .region = *access->region},
-        .who_did = is_later ? access->kind : kind,
-        .other_did = is_later ? kind : access->kind};
-}
-
-// Judges the unordered `bytes` of `line`, and notes the first that is a race.
-static void judge(struct visit *visit, enum access_kind kind, const struct line *line,
-                  uint64_t bytes) {
-    for (uint64_t element; bytes && !visit->has_race; bytes &= ~element) {
-        element = first_element(visit, line, bytes);
-        uint64_t stamp = stamp_at(line->stamps, lowest(element));
-        if (!is_harmless(visit, kind, stamp, element))
-            note_race(visit, kind, stamp, lowest(element));
-    }
 }
 
 // Returns the bytes for which some access of `kinds` is unordered, leaving out those in `skipped`.
@@ -235,18 +84,51 @@ static void keep_displaced(struct visit *visit, const struct line *latest, uint6
     }
     if (moved)
         set_stamps(earlier, moved, latest->stamps, &visit->pages->arena);
-    if (settled && !(stores >> kind & 1) && !visit->warp->code->orders_threads) {
+    bool may_be_ticket = kind == ACCESS_ATOMIC && visit->access->instruction->is_result_used;
+    if (settled && !(STORES >> kind & 1) && !may_be_ticket && !visit->warp->code->orders_threads) {
         struct line *lines = plane_of(visit->page, kind, PLANE_SETTLED, visit->pages);
         lines[visit->line % PAGE_LINES].bytes |= settled;
     }
 }
 
+INLINE uint64_t differing_bytes(const unsigned char a[LINE_BYTES],
+                                const unsigned char b[LINE_BYTES]) {
+    uint64_t same = 0;
+    for (unsigned i = 0; i < LINE_BYTES; i += 16)
+        same |=
+            (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(a + i)),
+                                                       _mm_loadu_si128((const __m128i *)(b + i))))
+            << i;
+    return ~same;
+}
+
+// Notes the bytes that the visit is about to change.
+INLINE void note_changes(struct visit *visit, const struct shadow *shadow) {
+    unsigned first = lowest(visit->bytes);
+    const unsigned char *stored = stored_at(visit, first), *memory = memory_at(visit, first);
+    uint64_t changed = 0;
+    if (visit->bytes == UINT64_MAX) {
+        changed = differing_bytes(stored, memory);
+    } else {
+        for (unsigned i = 0; i <= highest(visit->bytes) - first; i++)
+            changed |= (uint64_t)(stored[i] != memory[i]) << (first + i);
+    }
+    if (!shadow->is_always_written)
+        changed |= visit->bytes & ~shadow->written[visit->line];
+    struct line *line =
+        plane_of(visit->page, ACCESS_WRITE, PLANE_SETTLED, visit->pages) + visit->line % PAGE_LINES;
+    atomic_store_explicit(&line->bytes, line->bytes | changed, memory_order_relaxed);
+}
+
 INLINE void check_line(struct visit *visit) {
     enum access_kind kind = visit->access->kind;
-    bool is_store = stores >> kind & 1;
-    uint64_t agreed = check_against(visit, conflicting_kinds[kind] & stores, 0);
+    const struct shadow *shadow = visit->access->region->notes;
+    if (kind == ACCESS_WRITE && shadow->tracks_changes)
+        note_changes(visit, shadow);
+    bool is_store = STORES >> kind & 1;
+    uint64_t agreed = check_against(visit, conflicting_kinds[kind] & STORES, 0);
     // Storing again what another thread stored changes nothing for those who read it.
-    check_against(visit, conflicting_kinds[kind] & ~stores, is_store ? agreed : 0);
+    check_against(visit, conflicting_kinds[kind] & ~STORES, is_store ? agreed : 0);
 
     struct line *latest = line_in(visit, kind, PLANE_LATEST);
     if (!latest)
@@ -304,7 +186,9 @@ INLINE void check_stretch(struct visit *visit, const struct stretch *stretch, ui
         visit->bytes =
             bytes_in_line(line, stretch->start, stretch->end) & ~access->instruction->unused_bytes;
         const struct line *settled =
-            plane_if_any(access->region->notes, line, access->kind, PLANE_SETTLED);
+            access->kind == ACCESS_WRITE
+                ? NULL
+                : plane_if_any(access->region->notes, line, access->kind, PLANE_SETTLED);
         if (settled && (visit->bytes & ~settled[line % PAGE_LINES].bytes) == 0)
             continue;
         if (!visit->page || visit->page->number != line / PAGE_LINES)
@@ -324,7 +208,7 @@ INLINE uint32_t telling_starts(const struct access *access) {
             repeats &= ~(1U << lane);
     }
     uint32_t starts = stretch_starts(access) & ~(repeats & repeats >> 1);
-    return starts & (starts - 1) && !(stores >> access->kind & 1) ? unsettled_starts(access, starts)
+    return starts & (starts - 1) && !(STORES >> access->kind & 1) ? unsettled_starts(access, starts)
                                                                   : starts;
 }
 

@@ -21,7 +21,9 @@ struct line {
 enum plane {
     PLANE_LATEST,
     PLANE_EARLIER, /**< one that is not ordered before the latest */
-    PLANE_SETTLED, /**< only `bytes`: more accesses of this kind would tell nothing new */
+    /** Only `bytes`: those for which more accesses of this kind would tell nothing new or, for
+     *  plain stores, those that have changed. */
+    PLANE_SETTLED,
     PLANE_COUNT
 };
 
@@ -46,10 +48,12 @@ struct pages {
 struct shadow {
     _Atomic uint64_t run_number; /**< the launch for which the next group is set */
     bool may_be_written;         /**< in this launch or, if shared, before the next barrier */
+    bool tracks_changes;         /**< it is global, and may be both read and written */
     size_t pitch, row_bytes;     /**< zeros unless its rows have padding */
     struct span open[USE_COUNT]; /**< while the footprint is being listed */
     bool is_in_footprint[USE_COUNT];
 
+    bool was_spoiled;               /**< see held.c */
     bool is_always_written;         /**< a variable, or memory that the host can write */
     _Atomic uint64_t written_below; /**< every byte before this offset is written */
     _Atomic uint64_t *written;      /**< a word for each line */
@@ -142,6 +146,12 @@ void note_written(struct warp *warp, const struct access *access);
 
 /** Tells a load or an atomic which of its bytes nobody wrote. */
 void find_unwritten(struct warp *warp, struct access *access);
+
+/** Whether these addresses of one global region are all written, or no longer exist. */
+bool range_is_written(uint64_t start, uint64_t end);
+
+/** Marks these addresses of one global region as not written. */
+void mark_unwritten(uint64_t start, uint64_t end);
 
 /** Marks all of @p region as not written. */
 void clear_written(struct region *region);

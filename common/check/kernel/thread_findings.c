@@ -30,6 +30,10 @@ static const char *race_help(const struct watch *watch, const struct problem *pr
     if (!reads(problem->who_did) && fault->who.pc == fault->other.pc)
         return "they store different values, and either may win: give each thread an element of "
                "its own, or use an atomic";
+    bool is_global = fault->region.kind != REGION_SHARED;
+    if (is_global && watch->run->block_count > 1 && fault->who.block == fault->other.block)
+        return "__syncthreads() orders only the threads of one block: if other blocks use these "
+               "elements too, use two launches, or write to a second array";
     if (fault->who.block != fault->other.block)
         return watch->run->code->blocks_talk
                    ? "to hand data to another block, call __threadfence() before setting the flag; "

@@ -7,6 +7,7 @@
 #include "check/kernel/order.h"
 #include "check/kernel/shadow.h"
 #include "check/launch.h"
+#include "report/finding.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ struct problem {
     enum value_use use;                  /**< of an unknown value, by `other` */
     struct origin origin;
     uint64_t written_below;
-    uint32_t ended_threads; /**< of the block, at the time */
+    bool may_be_held; /**< the launch goes on, in case it is only a warm-up */
 };
 
 /** How a stamp is packed; see stamps.h. */
@@ -37,7 +38,8 @@ struct watch {
     struct run *run;
     struct stamp_layout layout;
     struct releases releases;
-    atomic_bool lock; /**< for what follows */
+    _Atomic uint64_t spoiled_from; /**< from this block on, unwritten values are no news */
+    atomic_bool lock;              /**< for what follows */
     struct region **touched;
     size_t touched_count;
     struct problem problem;
@@ -85,7 +87,13 @@ void show_progress(const struct run *run);
 /** Wipes out what show_progress() showed. */
 void end_progress(void);
 
-/** Reports watch::problem, and ends the program. */
-_Noreturn void report_problem(const struct watch *watch);
+/** The finding for watch::problem. If there is no verdict, it ends the program. */
+struct finding *problem_finding(const struct watch *watch);
+
+/** Holds back the finding for watch::problem, given the launch's @p footprint; see held.c. */
+void hold_finding(const struct watch *watch, const struct footprint *footprint);
+
+/** The finding that is held back for the launch which wrote @p address, or NULL. */
+struct finding *held_finding_at(uint64_t address);
 
 #endif

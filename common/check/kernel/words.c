@@ -200,9 +200,12 @@ static struct finding *fault_finding(const struct watch *watch, const struct fau
     }
 }
 
-_Noreturn void report_problem(const struct watch *watch) {
+struct finding *problem_finding(const struct watch *watch) {
     const struct problem *problem = &watch->problem;
-    struct finding *finding;
+    struct finding *finding =
+        problem->kind == PROBLEM_UNKNOWN ? held_finding_at(problem->fault.address) : NULL;
+    if (finding)
+        return finding; // an earlier launch is the cause
     if (problem->kind == PROBLEM_FAULT)
         finding = fault_finding(watch, &problem->fault);
     else if (problem->kind == PROBLEM_PADDING)
@@ -221,5 +224,5 @@ _Noreturn void report_problem(const struct watch *watch) {
                  watch->run->block_count == 1 ? "block" : "blocks",
                  coordinates(block[0], block[1], block[2], block).text,
                  watch->run->block_threads == 1 ? "thread" : "threads");
-    report_error(finding);
+    return finding;
 }

@@ -122,6 +122,20 @@ static struct region *region_holding(uint64_t address, size_t bytes) {
     return holds ? region : NULL;
 }
 
+bool range_is_written(uint64_t start, uint64_t end) {
+    struct region *region = region_holding(start, end - start);
+    return !region || is_written(shadow_of(region), start - region->start, end - region->start);
+}
+
+void mark_unwritten(uint64_t start, uint64_t end) {
+    struct region *region = region_near(start);
+    start -= region->start;
+    end -= region->start;
+    shadow_of(region)->was_spoiled = true;
+    for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++)
+        unmark_line(region->notes, line, bytes_in_line(line, start, end));
+}
+
 void kernel_memory_written(uint64_t address, size_t bytes) {
     struct region *region = region_holding(address, bytes);
     if (!region)

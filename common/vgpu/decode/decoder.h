@@ -71,6 +71,9 @@ void find_roots(struct kernel_code *code);
 /** Works out what each access is to the memory model, and how the kernel's threads interact. */
 void classify(struct kernel_code *code);
 
+/** Works out which loads may be the compiler's own, and which accesses only test or set marks. */
+void classify_values(struct kernel_code *code);
+
 /** Gives each value its place in the register file. */
 void place_values(struct kernel_code *code);
 

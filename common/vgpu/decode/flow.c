@@ -39,12 +39,21 @@ void mark_reachable(const struct kernel_code *code, uint32_t from, bool stop_at_
     free(pending);
 }
 
-bool can_reach(const struct kernel_code *code, uint32_t from, uint32_t to) {
-    bool *seen = new_zeros(code->instruction_count, sizeof *seen);
-    mark_reachable(code, from, false, seen);
-    bool reaches = seen[to];
-    free(seen);
-    return reaches;
+bool lies_beyond(const struct kernel_code *code, uint32_t meeting, uint32_t pc) {
+    bool *after_meeting = new_zeros(code->instruction_count, sizeof *after_meeting);
+    bool *after = new_zeros(code->instruction_count, sizeof *after);
+    mark_reachable(code, meeting, false, after_meeting);
+    mark_reachable(code, pc, false, after);
+    bool has_work = code->instructions[pc].step != STEP_EXIT;
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        enum step step = code->instructions[i].step;
+        has_work |= after[i] && (step == STEP_STORE || step == STEP_ATOMIC || step == STEP_CALL ||
+                                 step == STEP_BARRIER);
+    }
+    bool is_beyond = has_work && after_meeting[pc] && !after[meeting];
+    free(after);
+    free(after_meeting);
+    return is_beyond;
 }
 
 static bool is_volatile_load(const struct instruction *instruction) {
@@ -100,46 +109,6 @@ static void classify_access(const struct kernel_code *code, struct instruction *
     }
 }
 
-// Whether what `load` reads is sure to be stored or to decide something within its straight line.
-static bool is_surely_used(const struct kernel_code *code, const struct instruction *load) {
-    enum { MOST = 32 };
-    uint32_t derived[MOST], count = 0;
-    for (const struct instruction *next = load; next == load || !next->starts_line; next++) {
-        enum ptx_opcode opcode = next->ptx->opcode;
-        bool derives = next == load;
-        for (uint32_t i = 0; i < count; i++) {
-            derives |= next->guard_value == derived[i];
-            for (int j = opcode == PTX_SELP ? 2 : 0; j < next->operand_count; j++)
-                derives |= next->operand_values[j] == derived[i];
-        }
-        if (derives && next != load && next->step != STEP_COMPUTE)
-            return true;
-        bool may_discard = next->ptx->types[0] == PTX_PRED || next->ptx->mode == PTX_MODE_AND ||
-                           next->ptx->mode == PTX_MODE_OR;
-        for (int i = 0; derives && !may_discard && i < next->result_count && count < MOST; i++)
-            derived[count++] = next->result_values[i];
-        if (next + 1 == code->instructions + code->instruction_count)
-            break;
-    }
-    return false;
-}
-
-// nvcc turns `i == 0 ? total : 0` into a load by every thread and a selection, since a variable can
-// always be read. It also widens loads. What a thread did not ask for is not its mistake.
-static void classify_load(const struct kernel_code *code, struct instruction *load) {
-    enum value_kind base = code->values[load->operand_values[0]].kind;
-    load->may_be_unwanted = load->kind == ACCESS_READ && load->space != PTX_CONST &&
-                            (base == VALUE_SHARED || base == VALUE_VARIABLE) &&
-                            !is_surely_used(code, load);
-    unsigned element = load->bytes / load->result_count;
-    uint64_t unused = 0;
-    for (int i = 0; i < load->result_count && load->is_result_used; i++)
-        if (code->values[load->result_values[i]].users == 0)
-            unused |= low_bits(element) << i * element;
-    for (unsigned byte = 0; byte < 64; byte += load->bytes)
-        load->unused_bytes |= unused << byte;
-}
-
 // A thread that waits may count its tries. The count is no sign of progress unless it steers.
 static void mark_steering(struct kernel_code *code) {
     for (bool changed = true; changed;) {
@@ -174,6 +143,7 @@ static void note_interaction(struct kernel_code *code, const struct instruction 
     bool is_counted = instruction->step == STEP_BARRIER &&
                       (code->values[instruction->operand_values[1]].kind != VALUE_CONSTANT ||
                        code->values[instruction->operand_values[1]].number != 0);
+    code->has_meetings |= instruction->step == STEP_BARRIER || instruction->step == STEP_COLLECTIVE;
     code->orders_threads |= is_fence(instruction) || may_lock || is_counted;
     code->blocks_talk |= code->orders_threads || (learns && instruction->space != PTX_SHARED) ||
                          (instruction->builtin && instruction->builtin != BUILTIN_ASSERT);
@@ -209,8 +179,6 @@ void classify(struct kernel_code *code) {
             instruction->is_result_used |= code->values[instruction->result_values[i]].users > 0;
         if (is_access(instruction))
             classify_access(code, instruction, from_volatile, signals);
-        if (instruction->step == STEP_LOAD)
-            classify_load(code, instruction);
         note_interaction(code, instruction);
     }
     mark_steering(code);

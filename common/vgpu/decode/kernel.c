@@ -127,6 +127,7 @@ struct kernel_code *code_of(struct vgpu_kernel *kernel) {
     simplify(code);
     find_roots(code);
     classify(code);
+    classify_values(code);
     place_values(code);
     return code;
 }

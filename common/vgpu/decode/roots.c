@@ -192,7 +192,7 @@ static uint64_t written_after(const struct kernel_code *code, uint32_t barrier, 
 }
 
 static void note_accesses(struct kernel_code *code, const struct lineage *known) {
-    code->written_roots = 0;
+    code->written_roots = code->read_roots = 0;
     code->writes_anywhere = false;
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         struct instruction *instruction = &code->instructions[pc];
@@ -200,10 +200,13 @@ static void note_accesses(struct kernel_code *code, const struct lineage *known)
             continue;
         struct lineage address = known[instruction->operand_values[0]];
         instruction->roots = address.may_be_other ? 0 : address.roots;
+        bool may_be_anywhere = !instruction->roots && (instruction->space == PTX_GLOBAL ||
+                                                       instruction->space == PTX_GENERIC);
         if (writes(instruction)) {
             code->written_roots |= instruction->roots;
-            code->writes_anywhere |= !instruction->roots && (instruction->space == PTX_GLOBAL ||
-                                                             instruction->space == PTX_GENERIC);
+            code->writes_anywhere |= may_be_anywhere;
+        } else {
+            code->read_roots |= may_be_anywhere ? UINT64_MAX : instruction->roots;
         }
     }
     bool *seen = new_zeros(code->instruction_count, sizeof *seen);

@@ -1,0 +1,74 @@
+// What a dry run does where it cannot know a value: it leaves out whatever depends on it.
+#include "vgpu/machine.h"
+
+static void forget_results(struct warp *warp, const struct instruction *instruction,
+                           uint32_t lanes) {
+    for (int i = 0; i < instruction->result_count; i++)
+        FOR_EACH_LANE(lane, lanes)
+    set_unknown(warp, instruction->results[i], lane, UINT64_MAX,
+                (struct origin){.cause = UNKNOWN_IN_DRY_RUN});
+}
+
+void pretend_to_access(struct warp *warp, struct access *access) {
+    const struct instruction *instruction = access->instruction;
+    struct run *run = warp->block->run;
+    _Alignas(64) unsigned char data[WARP_SIZE * 32] = {0};
+    uint32_t known = 0;
+    FOR_EACH_LANE(lane, access->lanes) {
+        uint64_t address = address_of(warp, instruction, lane);
+        if (is_on_stack(warp, instruction, address)) {
+            access->lanes &= ~(1U << lane);
+        } else if (address < SHARED_WINDOW || address >> 48 > UNBOUND_WINDOW >> 48) {
+            run->observer->outside_access(run, address, access->bytes, instruction->kind);
+            if (instruction->kind == ACCESS_READ && run->read_input &&
+                run->read_input(address, access->bytes, data + lane * access->bytes))
+                known |= 1U << lane;
+        }
+    }
+    if (known)
+        deliver(warp, access, data);
+    forget_results(warp, instruction, access->lanes & ~known);
+}
+
+static bool may_write_stack(const struct instruction *instruction) {
+    return (instruction->step == STEP_STORE || instruction->step == STEP_ATOMIC) &&
+           instruction->space != PTX_GLOBAL && instruction->space != PTX_SHARED;
+}
+
+uint32_t drop_unknown_addresses(struct warp *warp, const struct instruction *instruction,
+                                uint32_t lanes) {
+    uint32_t lost = unknown_lanes_at(warp, instruction->operands[0]) & lanes;
+    if (lost && may_write_stack(instruction))
+        halt_lanes(warp, lost);
+    forget_results(warp, instruction, lost);
+    return lanes & ~lost;
+}
+
+// Widens [*first, *end) until every path from it leaves at its end. False if it would have to hold
+// something that cannot be left out.
+static bool enclose(const struct kernel_code *code, uint32_t *first, uint32_t *end) {
+    for (uint32_t pc = *first; pc < *end;) {
+        const struct instruction *instruction = &code->instructions[pc++];
+        if (instruction->step > STEP_BRANCH || may_write_stack(instruction))
+            return false;
+        if (instruction->step == STEP_BRANCH && instruction->target > *end)
+            *end = instruction->target;
+        if (instruction->step == STEP_BRANCH && instruction->target < *first)
+            pc = *first = instruction->target;
+    }
+    return true;
+}
+
+void skip_uncertain_code(struct warp *warp, const struct instruction *instruction) {
+    const struct kernel_code *code = warp->code;
+    uint32_t lanes = unknown_lanes_at(warp, instruction->guard) & warp->active;
+    uint32_t first = pc_of(warp, instruction), end = first + 1;
+    if (!lanes || instruction->step != STEP_BRANCH || !enclose(code, &first, &end))
+        return;
+    for (uint32_t pc = first; pc < end; pc++)
+        if (!code->instructions[pc].writes_freely)
+            forget_results(warp, &code->instructions[pc], lanes);
+    warp->block->worker->executed += end - first;
+    warp->active &= ~lanes;
+    park(warp, (struct group){.pc = end, .lanes = lanes, .depth = warp->depth});
+}
