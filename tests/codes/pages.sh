@@ -14,7 +14,7 @@ fault() {
 
 # "yes" if the page marks its own code on a line that is not only for the device $1.
 marked_without() {
-    grep -F "// $severity[$code]" "$page" | grep -qvF "($1)" && echo yes || echo no
+    grep -F "// ${severity}[$code]" "$page" | grep -qvF "($1)" && echo yes || echo no
 }
 
 check_code() {
@@ -23,11 +23,11 @@ check_code() {
     [[ $(grep '^##\? ' "$page" | tr '\n' ' ') == "# $code ## Why ## Broken ## Fixed " ]] ||
         fault "its headings are not its name, Why, Broken and Fixed"
     grep -q '.\{81\}' "$page" && fault "a line is too long for a terminal"
-    "$cuclinic" explain "$code" | grep -qF "// $severity[$code]" ||
-        fault "explain does not show an example marked $severity[$code]"
+    "$cuclinic" explain "$code" | grep -qF "// ${severity}[$code]" ||
+        fault "explain does not show an example marked ${severity}[$code]"
     local virtual real
     virtual=$(marked_without real) real=$(marked_without virtual)
-    grep -q "^| \[$code\](codes/$code.md) | $severity | [^|]* | $virtual[^|]* | $real[^|]* |" \
+    grep -q "^| \[$code\](codes/$code.md) | $severity | [^|]* | ${virtual}[^|]* | ${real}[^|]* |" \
         "$docs/codes.md" || fault "its row should say $severity, virtual $virtual, real $real"
 }
 

@@ -4,7 +4,7 @@
 #ifndef CUCLINIC_TESTS_WORK_H
 #define CUCLINIC_TESTS_WORK_H
 
-#include "scenario.h"
+#include "harness/scenario.h"
 
 /** Every buffer holds N ints, so neither it nor its half ends on a page boundary. */
 const int N = 1500, HALF = N / 2;

@@ -98,7 +98,7 @@ want_warnings() {
 want_wording() {
     local line text
     for line in "${notes[@]}"; do
-        [[ $related =~ \"line\":\ *$line[^0-9] ]] || faults+=("no note at line $line")
+        [[ $related =~ \"line\":\ *${line}[^0-9] ]] || faults+=("no note at line $line")
     done
     for text in "${sayings[@]}"; do
         grep -qiF -- "$text" "$work/err" || faults+=("does not say \"$text\"")
