@@ -71,7 +71,7 @@ char **catalog_build_arguments(const char *root, const struct lesson *lesson, co
 /** Frees the result of catalog_build_arguments(). */
 void catalog_free_arguments(char **arguments);
 
-/** A text file's contents without a byte-order mark or carriage returns, or NULL on failure. */
+/** A text file's contents with no byte-order mark and with LF line ends, or NULL on failure. */
 char *catalog_read_text(const char *path, char **error);
 
 #endif

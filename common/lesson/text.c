@@ -61,11 +61,15 @@ static const char *obstacle_to_reading(const char *path, struct stat *status) {
     return status->st_size > MAX_TEXT_BYTES ? "larger than 1 MiB" : NULL;
 }
 
-static void drop_mark_and_returns(char *text) {
+/* The compiler ends a line at CRLF, and also at a lone CR. */
+static void tidy_mark_and_line_ends(char *text) {
     const char *from = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-    for (; *from; from++)
+    for (; *from; from++) {
         if (*from != '\r')
             *text++ = *from;
+        else if (from[1] != '\n')
+            *text++ = '\n';
+    }
     *text = '\0';
 }
 
@@ -86,6 +90,6 @@ char *catalog_read_text(const char *path, char **error) {
         catalog_fail(error, "%s: not plain text; save it as UTF-8", path);
         return NULL;
     }
-    drop_mark_and_returns(text);
+    tidy_mark_and_line_ends(text);
     return text;
 }

@@ -62,6 +62,13 @@ static void test_files_as_windows_saves_them(void) {
     catalog_free_lesson(&lesson);
 }
 
+static void test_lone_carriage_returns(void) {
+    put("broken.cu", "first\r\rsecond\rthird");
+    struct lesson lesson = load();
+    EXPECT(lesson.on_virtual_gpu.line == 3);
+    catalog_free_lesson(&lesson);
+}
+
 static void test_real_gpu_expectations(void) {
     put("lesson.conf", CONF "gpu-code = kernel-fault\ngpu-line = third\n");
     struct lesson lesson = load();
@@ -149,6 +156,7 @@ int main(int argc, char **argv) {
     EXPECT(chdir(FOLDER) == 0);
     restore_files();
     test_files_as_windows_saves_them();
+    test_lone_carriage_returns();
     test_real_gpu_expectations();
     test_refusals();
     return EXIT_SUCCESS;

@@ -50,5 +50,6 @@ first_input() { "$program" "$@" | head -n 1; }
 [[ $("$program" --lab) != "$("$program" --lab)" ]] || fail "a lab reused its inputs"
 
 "$program" --record "$file" >/dev/null
-[[ $(head -n 1 "$file") == 'float 10 1e-06' && $(wc -c <"$file") == $((15 + 10 * 4)) ]] ||
-    fail "the record is not a line and ten floats"
+lines=$'size 10\ninput 40\nfloat 10 1e-06'
+[[ $(head -n 3 "$file") == "$lines" && $(tail -n +4 "$file" | wc -c) == 40 ]] ||
+    fail "the record is not three lines and ten floats"
