@@ -172,6 +172,10 @@ struct ptx_instruction {
     unsigned flags;  /**< enum ptx_flag */
     unsigned vector; /**< 1, or 2, 4 or 8 for .v2, .v4 and .v8 */
 
+    /** A bit for each byte that a load reads only because the compiler widened it; else 0. Bits
+     *  beyond the size of the load mean nothing. */
+    uint32_t unused_bytes;
+
     struct ptx_operand guard; /**< @p or @!p; PTX_NO_OPERAND if it always runs */
     uint32_t operand_count;
     const struct ptx_operand *operands;

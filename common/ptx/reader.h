@@ -88,6 +88,7 @@ struct reader {
     /* The function being read. */
     struct list instructions, register_types, jumps, operands;
     const struct ptx_location *location;
+    uint32_t unused_bytes; /**< of the next instruction */
 };
 
 /* memory.c */

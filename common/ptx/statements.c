@@ -1,6 +1,7 @@
 /* The body of a function: blocks, labels, instructions and their operands. */
 #include "ptx/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Moves the operands that were gathered from `first` on into the module. */
@@ -153,6 +154,8 @@ static struct ptx_instruction *add_instruction(struct reader *reader, struct nam
     *instruction = *ptx_decode_spelling(reader, spelling);
     instruction->location = reader->location;
     instruction->ptx_line = line;
+    instruction->unused_bytes = reader->unused_bytes;
+    reader->unused_bytes = 0;
     return instruction;
 }
 
@@ -210,6 +213,14 @@ static void read_labelled(struct reader *reader, struct name *name) {
         ptx_bind(reader, name, reader->scope, label);
 }
 
+/* Only one pragma says anything about what the code means. */
+static void read_pragma(struct reader *reader) {
+    static const char used[] = "\"used_bytes_mask ";
+    if (strncmp(reader->token.text, used, strlen(used)) == 0)
+        reader->unused_bytes = ~strtoul(reader->token.text + strlen(used), NULL, 0);
+    ptx_skip_past(reader, ';');
+}
+
 static void read_statement(struct reader *reader) {
     int line = reader->token.line;
     if (reader->token.kind == TOKEN_WORD) {
@@ -228,7 +239,7 @@ static void read_statement(struct reader *reader) {
     } else if (ptx_accept_word(reader, ".loc")) {
         ptx_read_location(reader);
     } else if (ptx_accept_word(reader, ".pragma")) {
-        ptx_skip_past(reader, ';');
+        read_pragma(reader);
     } else if (reader->token.kind == TOKEN_DIRECTIVE) {
         ptx_read_declaration(reader, ptx_read_linkage(reader));
     } else if (!ptx_accept(reader, ';')) {

@@ -209,7 +209,18 @@ static void a_product_is_fused_only_where_that_is_safe(void) {
     }
 }
 
+static void a_widened_load_says_which_bytes_are_unused(void) {
+    struct ptx_module *module = must_read(KERNEL(
+        ".reg .b32 r; .pragma \"used_bytes_mask 4095\"; .loc 1 2 3 ld.v4.b32 {r, r, r, r}, [0];"
+        ".pragma \"nounroll\"; ld.b32 r, [0]; .pragma \"used_bytes_mask 0x7\"; ld.b32 r, [0];"));
+    const struct ptx_instruction *code = code_of(module);
+    EXPECT(code[0].unused_bytes == ~0xfffu && code[1].unused_bytes == 0 &&
+           code[2].unused_bytes == ~7u);
+    ptx_free(module);
+}
+
 int main(void) {
+    a_widened_load_says_which_bytes_are_unused();
     a_product_is_fused_only_where_that_is_safe();
     modifiers_come_in_any_order();
     registers_are_dense_and_scoped();
