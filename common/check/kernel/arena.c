@@ -21,7 +21,7 @@ static struct arena_chunk *new_chunk(const struct arena_chunk *previous) {
     return chunk;
 }
 
-void *arena_take(struct arena *arena, size_t bytes) {
+void *arena_take_dirty(struct arena *arena, size_t bytes) {
     bytes = round_up(bytes, 16);
     if (!arena->current || arena->used + bytes > arena->current->bytes) {
         struct arena_chunk **next = arena->current ? &arena->current->next : &arena->first;
@@ -31,7 +31,11 @@ void *arena_take(struct arena *arena, size_t bytes) {
         arena->used = sizeof(struct arena_chunk);
     }
     arena->used += bytes;
-    return memset((char *)arena->current + arena->used - bytes, 0, bytes);
+    return (char *)arena->current + arena->used - bytes;
+}
+
+void *arena_take(struct arena *arena, size_t bytes) {
+    return memset(arena_take_dirty(arena, bytes), 0, bytes);
 }
 
 void arena_rewind(struct arena *arena) {

@@ -15,6 +15,9 @@ struct arena {
 /** Up to 4 KiB of zeros, aligned to 16 bytes. */
 void *arena_take(struct arena *arena, size_t bytes);
 
+/** The same, holding anything. */
+void *arena_take_dirty(struct arena *arena, size_t bytes);
+
 /** Takes back everything. */
 void arena_rewind(struct arena *arena);
 

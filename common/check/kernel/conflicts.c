@@ -28,7 +28,7 @@ static bool reads_own_value(const struct visit *visit, enum access_kind kind, un
 // algorithm. And a mark may be tested while it is being set, as in a breadth-first search.
 static bool is_harmless_to_read(const struct visit *visit, uint64_t read, uint64_t store,
                                 uint64_t element) {
-    const struct instruction *instructions = visit->warp->code->instructions;
+    const struct instruction *instructions = visit->block->run->code->instructions;
     const struct line *changed = line_in(visit, ACCESS_WRITE, PLANE_SETTLED);
     const struct shadow *shadow = visit->access->region->notes;
     return shadow->tracks_changes && (!changed || !(changed->bytes & element) ||
@@ -46,8 +46,7 @@ static bool is_harmless(const struct visit *visit, enum access_kind kind, uint64
                       highest(element) + 1 - byte) == 0;
     // The block that draws the last ticket may read or reset the counter.
     uint64_t address = visit->access->region->start + visit->line * LINE_BYTES + byte;
-    if ((kind == ACCESS_ATOMIC || kind == ACCESS_FLAG_WRITE) &&
-        has_observed(visit->warp->block, address))
+    if ((kind == ACCESS_ATOMIC || kind == ACCESS_FLAG_WRITE) && has_observed(visit->block, address))
         return true;
     if (own_kind == ACCESS_READ && kind == ACCESS_ATOMIC)
         return is_look_ahead(visit, own, stamp);

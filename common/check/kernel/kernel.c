@@ -27,6 +27,7 @@ static void on_block_started(struct block *block) {
     for (uint32_t i = 0; i < block->run->code->shared_count; i++) {
         struct region *region = &block->shared[i];
         clear_written(region);
+        reset_screen(region);
         shadow_of(region)->may_be_written = true;
         region->ignore_reads = false;
     }
@@ -45,6 +46,7 @@ static void on_barrier(struct block *block, const struct instruction *barrier) {
         struct region *region = &block->shared[i];
         struct shadow *shadow = region->notes;
         advance_written(region);
+        reset_screen(region);
         shadow->may_be_written = !region->roots || barrier->roots & region->roots;
         region->ignore_reads = !shadow->may_be_written && shadow->written_below >= region->bytes;
     }
@@ -145,9 +147,10 @@ static void on_access(struct warp *warp, struct access *access) {
     if (access->kind == ACCESS_ATOMIC || access->kind == ACCESS_FLAG_READ)
         order_observe(warp->block, access);
 
-    if (shadow->may_be_written)
+    bool is_shared = region->kind == REGION_SHARED;
+    if (shadow->may_be_written && !(is_shared && passes_screen(warp, access)))
         check_races(warp, access);
-    else if (region->kind != REGION_SHARED)
+    else if (!is_shared)
         note_read(&usages[warp->block->worker->number], access, pc_of(warp, access->instruction));
 
     if (access->instruction->step == STEP_STORE)

@@ -31,7 +31,8 @@ static uint64_t tick(const struct block *block) {
 
 void order_block_started(struct block *block) {
     struct block_order *order = order_of(block);
-    order->time = order->barrier_time = order->most_acquired = order->observed_count = 0;
+    order->time = order->barrier_time = order->most_acquired = 0;
+    order->observed_counts[0] = order->observed_counts[1] = 0;
     order->has_fenced[REACH_BLOCK] = order->has_fenced[REACH_GRID] = false;
     for (uint32_t i = 0; i < block->warp_count; i++)
         order->warps[i] = (struct warp_order){.pairs = order->warps[i].pairs};
@@ -211,17 +212,19 @@ void order_access(struct warp *warp, struct access *access) {
 
 bool has_observed(const struct block *block, uint64_t address) {
     const struct block_order *order = order_of(block);
-    for (unsigned i = 0; i < order->observed_count && i < OBSERVED_COUNT; i++)
-        if (order->observed[i] == address)
-            return true;
+    for (int ring = 0; ring < 2; ring++)
+        for (unsigned i = 0; i < order->observed_counts[ring] && i < OBSERVED_COUNT; i++)
+            if (order->observed[ring][i] == address)
+                return true;
     return false;
 }
 
 void order_observe(struct block *block, const struct access *access) {
     struct block_order *order = order_of(block);
     uint64_t address = address_in(access, lowest(access->lanes));
+    int ring = access->kind != ACCESS_ATOMIC;
     if (access->instruction->is_result_used && !has_observed(block, address))
-        order->observed[order->observed_count++ % OBSERVED_COUNT] = address;
+        order->observed[ring][order->observed_counts[ring]++ % OBSERVED_COUNT] = address;
 }
 
 static bool covers(const struct release *release, uint32_t thread, uint64_t time) {

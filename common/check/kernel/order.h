@@ -62,8 +62,9 @@ struct block_order {
     struct warp_order warps[MAX_WARPS];
     struct thread_order *threads; /**< only if the kernel has fences or locks */
     uint64_t most_acquired;
-    uint64_t observed[OBSERVED_COUNT]; /**< the counters and flags that its threads read last */
-    unsigned observed_count;
+    /** The addresses that its threads read last: with atomics, and as flags. */
+    uint64_t observed[2][OBSERVED_COUNT];
+    unsigned observed_counts[2];
     bool has_fenced[REACH_COUNT]; /**< since the last barrier */
 };
 

@@ -85,7 +85,8 @@ static void keep_displaced(struct visit *visit, const struct line *latest, uint6
     if (moved)
         set_stamps(earlier, moved, latest->stamps, &visit->pages->arena);
     bool may_be_ticket = kind == ACCESS_ATOMIC && visit->access->instruction->is_result_used;
-    if (settled && !(STORES >> kind & 1) && !may_be_ticket && !visit->warp->code->orders_threads) {
+    if (settled && !(STORES >> kind & 1) && !may_be_ticket &&
+        !visit->block->run->code->orders_threads) {
         struct line *lines = plane_of(visit->page, kind, PLANE_SETTLED, visit->pages);
         lines[visit->line % PAGE_LINES].bytes |= settled;
     }
@@ -160,24 +161,6 @@ INLINE void move_to_page(struct visit *visit, struct page *page) {
     visit->page = page;
 }
 
-static enum atomic_sort sort_of_access(const struct access *access) {
-    enum ptx_mode mode =
-        access->kind == ACCESS_ATOMIC ? access->instruction->ptx->mode : PTX_NO_MODE;
-    bool is_idempotent = mode == PTX_MODE_MIN || mode == PTX_MODE_MAX || mode == PTX_MODE_EXCH ||
-                         mode == PTX_MODE_AND || mode == PTX_MODE_OR;
-    return mode == PTX_MODE_CAS ? SORT_SWAP : is_idempotent ? SORT_IDEMPOTENT : SORT_OTHER;
-}
-
-// The stamp that lane 0 would have.
-INLINE uint64_t stamp_of_warp(const struct visit *visit) {
-    const struct access *access = visit->access;
-    const struct stamp_layout *layout = visit->layout;
-    uint64_t pc = blamed_pc(visit->warp, lowest(access->lanes), access->instruction);
-    return visit->order->time << layout->time_shift | pc << layout->pc_shift |
-           (uint64_t)sort_of_access(access) << (layout->pc_shift - SORT_BITS) |
-           ((visit->first_thread + visit->warp->index * WARP_SIZE) & layout->thread_mask);
-}
-
 INLINE void check_stretch(struct visit *visit, const struct stretch *stretch, uint64_t stamp) {
     const struct access *access = visit->access;
     unsigned shift = lowest(access->bytes);
@@ -228,8 +211,9 @@ struct problem race_behind(const struct block *block, const struct origin *origi
 
 // A load that may be unwanted leaves no trace. Where it races, its value becomes unknown, and the
 // race is reported if that thread goes on to use the value.
-static void check_doubtful_load(struct visit *visit, struct access *access, uint64_t stamp) {
-    struct block_notes *notes = visit->warp->block->notes;
+static void check_doubtful_load(struct visit *visit, const struct warp *warp, struct access *access,
+                                uint64_t stamp) {
+    struct block_notes *notes = visit->block->notes;
     uint64_t offset = offset_of(access, lowest(access->lanes));
     visit->line = offset / LINE_BYTES;
     visit->bytes = bytes_in_line(visit->line, offset, offset + access->bytes) &
@@ -243,7 +227,7 @@ static void check_doubtful_load(struct visit *visit, struct access *access, uint
         check_against(visit, conflicting_kinds[ACCESS_READ], 0);
         if (!visit->has_race)
             continue;
-        struct actor reader = actor_at(visit->warp, lane, access->instruction);
+        struct actor reader = actor_at(warp, lane, access->instruction);
         access->unknown_lanes |= 1U << lane;
         access->unknown_bytes[lane] = low_bits(access->bytes);
         access->origins[lane] = (struct origin){.pc = reader.pc,
@@ -258,28 +242,41 @@ static void check_doubtful_load(struct visit *visit, struct access *access, uint
     }
 }
 
-void check_races(struct warp *warp, struct access *access) {
-    uint32_t starts = telling_starts(access);
-    if (!starts)
-        return;
-    struct block *block = warp->block;
+INLINE struct visit start_visit(struct block *block, uint32_t warp, const struct access *access) {
     struct block_notes *notes = block->notes;
-    struct watch *watch = block->run->notes;
     bool is_shared = access->region->kind == REGION_SHARED;
-    struct problem race;
-    struct visit visit = {.warp = warp,
+    return (struct visit){.block = block,
+                          .warp = warp,
                           .access = access,
                           .order = &notes->order,
-                          .layout = &watch->layout,
+                          .layout = &((struct watch *)block->run->notes)->layout,
                           .pages = is_shared ? &notes->pages : global_pages(block),
                           .first_thread = block->number * block->run->block_threads,
                           .block_threads = block->run->block_threads,
-                          .is_contended = !is_shared && block->run->is_parallel,
-                          .has_stretches = starts & (starts - 1),
-                          .race = &race};
-    uint64_t stamp = stamp_of_warp(&visit);
+                          .is_contended = !is_shared && block->run->is_parallel};
+}
+
+void remember_access(struct block *block, uint32_t warp, const struct access *access,
+                     uint64_t stamp) {
+    struct visit visit = start_visit(block, warp, access);
+    visit.has_race = true; // so that nothing is judged
+    FOR_EACH_LANE(lane, stretch_starts(access)) {
+        struct stretch stretch = stretch_at(access, lane);
+        check_stretch(&visit, &stretch, stamp);
+    }
+}
+
+VECTORISED void check_races(struct warp *warp, struct access *access) {
+    uint32_t starts = telling_starts(access);
+    if (!starts)
+        return;
+    struct problem race;
+    struct visit visit = start_visit(warp->block, warp->index, access);
+    visit.has_stretches = starts & (starts - 1);
+    visit.race = &race;
+    uint64_t stamp = stamp_of_warp(warp, access);
     if (access->instruction->may_be_unwanted) {
-        check_doubtful_load(&visit, access, stamp);
+        check_doubtful_load(&visit, warp, access, stamp);
     } else {
         FOR_EACH_LANE(lane, starts) {
             struct stretch stretch = stretch_at(access, lane);
@@ -288,5 +285,5 @@ void check_races(struct warp *warp, struct access *access) {
     }
     move_to_page(&visit, NULL);
     if (visit.has_race)
-        offer_problem(watch, &race);
+        offer_problem(warp->block->run->notes, &race);
 }

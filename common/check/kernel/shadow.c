@@ -10,11 +10,13 @@ struct shadow *shadow_of(struct region *region) {
         host_can_see(region) || (region->name && region->kind != REGION_SHARED);
     size_t lines = is_always_written ? 0 : region->bytes / LINE_BYTES + 2;
     size_t pages = region->bytes / PAGE_BYTES + 1;
-    struct shadow *shadow = or_give_up(calloc(1, sizeof *shadow + (lines + pages) * 8));
+    size_t tag_bytes = region->kind == REGION_SHARED ? region->bytes / 2 + 16 : 0;
+    struct shadow *shadow = or_give_up(calloc(1, sizeof *shadow + (lines + pages) * 8 + tag_bytes));
     shadow->is_always_written = is_always_written;
     shadow->written_below = is_always_written ? region->bytes : 0;
     shadow->written = (void *)(shadow + 1);
     shadow->pages = (void *)(shadow->written + lines);
+    shadow->screen.tags = (void *)(shadow->pages + pages);
     atomic_thread_fence(memory_order_release);
     return region->notes = shadow;
 }

@@ -44,6 +44,13 @@ struct pages {
     struct page *first, *last;
 };
 
+/** What screen.c knows of a shared array since the last barrier. */
+struct screen {
+    uint16_t *tags; /**< one for each word */
+    bool has_tags, has_failed;
+    struct logged *first, *last;
+};
+
 /** A region's notes. */
 struct shadow {
     _Atomic uint64_t run_number; /**< the launch for which the next group is set */
@@ -58,6 +65,7 @@ struct shadow {
     _Atomic uint64_t written_below; /**< every byte before this offset is written */
     _Atomic uint64_t *written;      /**< a word for each line */
     struct page *_Atomic *pages;
+    struct screen screen;
 };
 
 /** Consecutive lanes that access consecutive elements. */

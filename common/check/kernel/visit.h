@@ -18,7 +18,8 @@ enum distance { SAME_WARP, SAME_BLOCK, OTHER_BLOCK };
 
 /** An access, at one of the lines that it touches. */
 struct visit {
-    struct warp *warp;
+    struct block *block;
+    uint32_t warp;
     const struct access *access;
     const struct block_order *order;
     const struct stamp_layout *layout;
@@ -54,9 +55,9 @@ INLINE enum atomic_sort sort_of(const struct visit *visit, uint64_t stamp) {
 /** How far the thread of @p stamp is from the visiting warp. */
 INLINE enum distance distance_to(const struct visit *visit, uint64_t stamp) {
     uint64_t thread = thread_in(visit, stamp);
-    return thread >= visit->block_threads             ? OTHER_BLOCK
-           : thread / WARP_SIZE != visit->warp->index ? SAME_BLOCK
-                                                      : SAME_WARP;
+    return thread >= visit->block_threads      ? OTHER_BLOCK
+           : thread / WARP_SIZE != visit->warp ? SAME_BLOCK
+                                               : SAME_WARP;
 }
 
 /** Whether the access stamped @p earlier is ordered before the visit's, stamped @p now. */
@@ -72,8 +73,8 @@ INLINE bool happens_before(const struct visit *visit, uint64_t earlier, uint64_t
              (warp->has_pairs && time < warp->pairs[own % WARP_SIZE][other % WARP_SIZE])))
             return true;
     }
-    return visit->warp->code->orders_threads &&
-           has_acquired(visit->warp->block, own, actor_of(visit, earlier), time);
+    return visit->block->run->code->orders_threads &&
+           has_acquired(visit->block, own, actor_of(visit, earlier), time);
 }
 
 /** The visit's line in a plane, or NULL if its page has no such plane. */
@@ -99,6 +100,27 @@ INLINE const unsigned char *stored_at(const struct visit *visit, unsigned byte) 
 /** Where @p byte of the line is kept. */
 INLINE unsigned char *memory_at(const struct visit *visit, unsigned byte) {
     return visit->access->region->storage + visit->line * LINE_BYTES + byte;
+}
+
+/** The sort of atomic that @p access is. */
+INLINE enum atomic_sort sort_of_access(const struct access *access) {
+    enum ptx_mode mode =
+        access->kind == ACCESS_ATOMIC ? access->instruction->ptx->mode : PTX_NO_MODE;
+    bool is_idempotent = mode == PTX_MODE_MIN || mode == PTX_MODE_MAX || mode == PTX_MODE_EXCH ||
+                         mode == PTX_MODE_AND || mode == PTX_MODE_OR;
+    return mode == PTX_MODE_CAS ? SORT_SWAP : is_idempotent ? SORT_IDEMPOTENT : SORT_OTHER;
+}
+
+/** The stamp that lane 0 of @p warp would have for @p access. */
+INLINE uint64_t stamp_of_warp(const struct warp *warp, const struct access *access) {
+    const struct block *block = warp->block;
+    const struct stamp_layout *layout = &((const struct watch *)block->run->notes)->layout;
+    uint64_t time = ((const struct block_notes *)block->notes)->order.time;
+    uint64_t pc = blamed_pc(warp, lowest(access->lanes), access->instruction);
+    uint64_t thread = block->number * block->run->block_threads + warp->index * WARP_SIZE;
+    return time << layout->time_shift | pc << layout->pc_shift |
+           (uint64_t)sort_of_access(access) << (layout->pc_shift - SORT_BITS) |
+           (thread & layout->thread_mask);
 }
 
 /** Judges the @p bytes for which @p line has an unordered access of a conflicting @p kind, and

@@ -72,6 +72,16 @@ struct stamp_layout stamp_layout_for(const struct run *run);
 /** Looks for an earlier access that races with @p access, and remembers this one. */
 void check_races(struct warp *warp, struct access *access);
 
+/** Only remembers an earlier @p access, which is known not to race. */
+void remember_access(struct block *block, uint32_t warp, const struct access *access,
+                     uint64_t stamp);
+
+/** Whether an @p access to shared memory plainly cannot race. If not, check_races() must see it. */
+bool passes_screen(struct warp *warp, const struct access *access);
+
+/** Has the screen forget a shared @p region's accesses. */
+void reset_screen(struct region *region);
+
 /** The race that made a value unknown. */
 struct problem race_behind(const struct block *block, const struct origin *origin);
 

@@ -37,15 +37,32 @@ static struct origin *shared_origin(struct block *block, const struct region *re
     return notes->origins ? &notes->origins[position / 4] : NULL;
 }
 
-void note_written(struct warp *warp, const struct access *access) {
-    struct shadow *shadow = access->region->notes;
-    bool is_shared = access->region->kind == REGION_SHARED;
-    bool is_contended = !is_shared && warp->block->run->is_parallel;
-    FOR_EACH_LANE(lane,
-                  shadow->written_below < access->region->bytes ? distinct_starts(access) : 0) {
+// Whether it is quicker to go through the lanes than through the stretches.
+INLINE bool is_scattered(const struct access *access) {
+    return __builtin_popcount(distinct_starts(access)) > WARP_SIZE / 4;
+}
+
+INLINE void mark_access(struct shadow *shadow, const struct access *access, bool is_contended) {
+    if (is_scattered(access)) {
+        FOR_EACH_LANE(lane, access->lanes) {
+            uint64_t offset = offset_of(access, lane);
+            mark_line(shadow, offset / LINE_BYTES, low_bits(access->bytes) << offset % LINE_BYTES,
+                      is_contended);
+        }
+        return;
+    }
+    FOR_EACH_LANE(lane, distinct_starts(access)) {
         struct stretch stretch = stretch_at(access, lane);
         mark(shadow, stretch.start, stretch.end, is_contended);
     }
+}
+
+VECTORISED void note_written(struct warp *warp, const struct access *access) {
+    struct shadow *shadow = access->region->notes;
+    bool is_shared = access->region->kind == REGION_SHARED;
+    bool is_contended = !is_shared && warp->block->run->is_parallel;
+    if (shadow->written_below < access->region->bytes)
+        mark_access(shadow, access, is_contended);
     FOR_EACH_LANE(lane, shadow->is_always_written ? 0 : access->unknown_lanes) {
         uint64_t offset = offset_of(access, lane);
         unmark_line(shadow, offset / LINE_BYTES,
@@ -86,7 +103,17 @@ static void find_in_lane(struct warp *warp, struct access *access, unsigned lane
                                                   .cause = UNKNOWN_IN_MEMORY};
 }
 
-void find_unwritten(struct warp *warp, struct access *access) {
+VECTORISED void find_unwritten(struct warp *warp, struct access *access) {
+    if (is_scattered(access)) {
+        const struct shadow *shadow = access->region->notes;
+        FOR_EACH_LANE(lane, access->lanes) {
+            uint64_t offset = offset_of(access, lane);
+            if (~shadow->written[offset / LINE_BYTES] >> offset % LINE_BYTES &
+                low_bits(access->bytes))
+                find_in_lane(warp, access, lane);
+        }
+        return;
+    }
     FOR_EACH_LANE(first, distinct_starts(access)) {
         struct stretch stretch = stretch_at(access, first);
         if (!is_written(access->region->notes, stretch.start, stretch.end)) {
