@@ -13,7 +13,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static struct range_map blocks, cuda_memory;
+// A list or a map can have millions of nodes, so blocks that lie within one page are spread over
+// many small trees.
+enum { SHARD_BYTES = 4096, SHARD_COUNT = 1 << 14 };
+static struct range_map shards[SHARD_COUNT], large_blocks, cuda_memory;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local volatile bool is_inside; // the tables themselves call free()
 static bool is_tracking;
@@ -31,9 +34,23 @@ static void leave(void) {
 void heap_begin(void) {
     // Under AddressSanitizer its free() comes before ours, and we would never see a block go.
     Dl_info chosen, ours;
-    is_tracking = dladdr(dlsym(RTLD_DEFAULT, "free"), &chosen) && dladdr(&blocks, &ours) &&
+    is_tracking = dladdr(dlsym(RTLD_DEFAULT, "free"), &chosen) && dladdr(&lock, &ours) &&
                   chosen.dli_fbase == ours.dli_fbase;
     pthread_atfork(enter, leave, leave);
+}
+
+static struct range_map *shard_at(uintptr_t address) {
+    return &shards[address / SHARD_BYTES % SHARD_COUNT];
+}
+
+static struct range_map *home_of(const struct heap_block *block) {
+    bool is_in_one_page = block->start / SHARD_BYTES == (block->end - 1) / SHARD_BYTES;
+    return is_in_one_page ? shard_at(block->start) : &large_blocks;
+}
+
+static struct heap_block *block_at(uintptr_t address) {
+    struct heap_block *block = range_at(shard_at(address), address);
+    return block ? block : range_at(&large_blocks, address);
 }
 
 static void replace(struct range_map *map, struct heap_block block) {
@@ -51,15 +68,16 @@ static void replace(struct range_map *map, struct heap_block block) {
 }
 
 static void *track(void *start, size_t bytes, void *caller) {
+    struct heap_block block = {(uintptr_t)start, (uintptr_t)start + bytes,
+                               .caller = (uintptr_t)caller};
     if (start && bytes && is_tracking && !is_inside)
-        replace(&blocks, (struct heap_block){(uintptr_t)start, (uintptr_t)start + bytes,
-                                             .caller = (uintptr_t)caller});
+        replace(home_of(&block), block);
     return start;
 }
 
 bool heap_find(uintptr_t address, struct heap_block *block) {
     enter();
-    const struct heap_block *found = range_at(&blocks, address);
+    const struct heap_block *found = block_at(address);
     if (found)
         *block = *found;
     leave();
@@ -102,7 +120,7 @@ static void *hold_back(struct heap_block *block, void *caller) {
     }
     void *start = block ? (void *)block->start : NULL;
     if (block)
-        range_delete(&blocks, block);
+        range_delete(home_of(block), block);
     return start;
 }
 
@@ -110,7 +128,7 @@ static void *hold_back(struct heap_block *block, void *caller) {
 // The lock is then held.
 static struct heap_block *begin_release(void *start) {
     enter();
-    struct heap_block *block = range_at(&blocks, (uintptr_t)start);
+    struct heap_block *block = block_at((uintptr_t)start);
     const struct heap_block *cuda =
         range_first(&cuda_memory, (uintptr_t)start, block ? block->end : (uintptr_t)start + 1);
     if (cuda) {
@@ -149,7 +167,7 @@ EXPORT void *realloc(void *start, size_t bytes) {
     struct heap_block *block = begin_release(start);
     bool was_tracked = block;
     if (block)
-        range_delete(&blocks, block);
+        range_delete(home_of(block), block);
     leave();
     void *moved = ORIGINAL(realloc)(start, bytes);
     return was_tracked ? track(moved, bytes, __builtin_return_address(0)) : moved;
