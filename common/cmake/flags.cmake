@@ -7,7 +7,8 @@ set(CUCLINIC_NVCC_FLAGS -g --no-compress)
 set(CUCLINIC_LINE_FLAG -lineinfo)
 
 # The layer finds the user's line by walking frame pointers, so every caller must keep its frame.
-set(CUCLINIC_HOST_FLAGS -fno-omit-frame-pointer -fno-optimize-sibling-calls)
+# With DWARF 5, addr2line 2.40 gives the wrong file for templates and inline functions.
+set(CUCLINIC_HOST_FLAGS -fno-omit-frame-pointer -fno-optimize-sibling-calls -gdwarf-4)
 
 # Makes a pointer that was never set recognisable. Used where the compiler has it (GCC 12 on).
 set(CUCLINIC_PATTERN_FLAG -ftrivial-auto-var-init=pattern)

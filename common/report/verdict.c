@@ -13,8 +13,7 @@
 static char *report_path;
 static bool strict;
 static int warning_count;
-static const char *device_name = "no device";
-static const char *device_coverage = "the program had made no CUDA call";
+static const char *device_name, *device_coverage;
 
 // Whichever thread ends the program keeps this, so that only the first error is shown.
 static pthread_mutex_t output_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -52,7 +51,10 @@ static FILE *open_messages(void) {
 }
 
 static void close_with(FILE *out, const char *outcome) {
-    fprintf(out, "cuclinic: %s on %s; %s\n", outcome, device_name, device_coverage);
+    if (device_name)
+        fprintf(out, "cuclinic: %s on %s; %s\n", outcome, device_name, device_coverage);
+    else
+        fprintf(out, "cuclinic: %s; no CUDA call was made, so no device was used\n", outcome);
     fclose(out);
 }
 
@@ -104,7 +106,7 @@ void verdict_crash(struct place place, const char *what) {
     FILE *out = open_messages();
     fprintf(out, "crash: %s\n", what);
     render_place(out, place);
-    close_with(out, "no CUDA mistake found before the crash");
+    close_with(out, "crashed, with no CUDA mistake found");
 }
 
 void verdict_end(void) {

@@ -29,7 +29,7 @@ struct vgpu_kernel_info {
     size_t shared_bytes; /**< static shared memory */
     size_t local_bytes, constant_bytes;
     unsigned max_threads;  /**< from __launch_bounds__; 0 if it has none */
-    bool has_system_fence; /**< it may hand data to the host while it runs */
+    bool has_system_scope; /**< it may hand data to the host while it runs */
     int target;            /**< 75 if its PTX is for sm_75 */
     const struct ptx_function *code;
 };

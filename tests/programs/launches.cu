@@ -192,3 +192,35 @@ SCENARIO(pointer_before_its_array) {
     one_based<<<1, 32>>>(d - 1000, 1000);
     EXPECT(final_value(d) == 1 && final_value(neighbour + N - 1) == 0);
 }
+
+template <typename T> void launch_from_template(T *v, int threads) {
+    fill<<<1, threads>>>(v, 1); // error[bad-launch]
+}
+
+PAIR(line_in_a_host_template) {
+    int *d = device_ints();
+    launch_from_template(d, fixed ? 1024 : 1025);
+    EXPECT(final_value(d) == 1);
+}
+
+struct buffer {
+    int *v = device_ints();
+    void clear(size_t bytes) {
+        cudaMemset(v, 0, bytes); // error[device-overrun]
+    }
+};
+
+PAIR(line_in_an_inline_method) {
+    buffer().clear(fixed ? BYTES : BYTES + 1);
+}
+
+__global__ void count_with_host(int *total) {
+    atomicAdd_system(total, 1);
+}
+
+SCENARIO(system_wide_atomics_shared_with_the_host) {
+    int *m = managed_ints();
+    count_with_host<<<1, 32>>>(m);
+    __sync_fetch_and_add(m + 1, 1);
+    EXPECT(__atomic_load_n(m, __ATOMIC_RELAXED) <= 32 && final_value(m) == 32);
+}

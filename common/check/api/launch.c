@@ -130,7 +130,7 @@ cudaError_t do_launch(const struct launch_request *request) {
     launch.kernel = kernel->code;
     launch.symbol = work.name = kernel->symbol;
     work.is_kernel = true;
-    work.talks_to_host = vgpu_kernel_info(kernel->code)->has_system_fence;
+    work.talks_to_host = vgpu_kernel_info(kernel->code)->has_system_scope;
     check_launch_shape(&call, &launch);
     pack_arguments(packed, kernel->code, request->arguments);
     module_place_variables(kernel->module);

@@ -13,7 +13,7 @@ struct work {
     struct moment moment;
     const char *name; /**< the runtime function, or the kernel's mangled name */
     bool is_kernel;
-    bool talks_to_host; /**< it has a system-wide fence, so the host may share its memory */
+    bool talks_to_host; /**< it has system-wide fences or atomics, to share memory */
     const struct site *site;
     int stream_number; /**< from 1, as the program creates them; 0 for a default stream */
 };

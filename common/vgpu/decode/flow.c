@@ -147,7 +147,7 @@ static void note_interaction(struct kernel_code *code, const struct instruction 
     code->orders_threads |= is_fence(instruction) || may_lock || is_counted;
     code->blocks_talk |= code->orders_threads || (learns && instruction->space != PTX_SHARED) ||
                          (instruction->builtin && instruction->builtin != BUILTIN_ASSERT);
-    code->info.has_system_fence |= is_fence(instruction) && ptx->scope == PTX_SCOPE_SYS;
+    code->info.has_system_scope |= ptx->scope == PTX_SCOPE_SYS;
 }
 
 // A depth-first walk of the calls, in which `state` is 1 on the path and 2 when it is done.
