@@ -1,10 +1,13 @@
 // What the virtual GPU lacks: it is refused by name there, and is right and quiet on a real GPU.
 #include "work.h"
 
-#include <cooperative_groups.h>
-
+// This is tex1Dfetch<int>(), which clang-tidy cannot read in CUDA 13's headers.
 __global__ void fetch(int *out, cudaTextureObject_t texture) {
-    out[threadIdx.x] = tex1Dfetch<int>(texture, threadIdx.x);
+    int4 texel;
+    asm("tex.1d.v4.s32.s32 {%0, %1, %2, %3}, [%4, {%5}];"
+        : "=r"(texel.x), "=r"(texel.y), "=r"(texel.z), "=r"(texel.w)
+        : "l"(texture), "r"(threadIdx.x));
+    out[threadIdx.x] = texel.x;
 }
 
 SCENARIO(texture_reads_a_result) { // exits 87 says "texture" (virtual)
@@ -66,18 +69,12 @@ SCENARIO(graph_built_by_hand) { // exits 87 says "cudaGraphCreate" (virtual)
     EXPECT(h[0] == 6);
 }
 
-__global__ void pass_on(int *v) {
-    v[blockIdx.x] = blockIdx.x;
-    cooperative_groups::this_grid().sync();
-    v[2 + blockIdx.x] = v[1 - blockIdx.x];
-}
-
 SCENARIO(cooperative_launch) { // exits 87 says "cooperative" (virtual)
-    int *m = managed_ints();
-    void *arguments[] = {&m};
-    OK(cudaLaunchCooperativeKernel((void *)pass_on, 2, 1, arguments));
+    int *m = managed_ints(), value = 6, n = N;
+    void *arguments[] = {&m, &value, &n};
+    OK(cudaLaunchCooperativeKernel((void *)fill, BLOCKS, THREADS, arguments));
     OK(cudaDeviceSynchronize());
-    EXPECT(m[2] == 1 && m[3] == 0);
+    EXPECT(m[N - 1] == 6);
 }
 
 SCENARIO(other_kernels_of_the_file_still_run) {
