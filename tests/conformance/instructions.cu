@@ -52,6 +52,7 @@ enum { CELL_BYTES = 32 };
 __device__ __align__(CELL_BYTES)
 char global_cells[SAMPLE_COUNT][CELL_BYTES];
 
+// NOLINTNEXTLINE(readability-function-size): its size is that of the list
 __global__ void run_case(int index, const struct sample *samples, struct result *results) {
     __shared__ __align__(CELL_BYTES) char shared_cells[BLOCK_THREADS][CELL_BYTES];
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -92,6 +93,7 @@ static long double relative(long double value, enum kind kind, long double power
     return isfinite(value) ? fmaxl(exp2l(power) * fabsl(value), ulp(0, kind)) : 0;
 }
 
+// NOLINTNEXTLINE(readability-function-size): its size is that of the list
 static struct expectation expect(int index, const struct sample *sample) {
     enum { FIRST = __COUNTER__ + 1 };
     switch (FIRST + index) {

@@ -7,13 +7,13 @@
 
 template <typename T> static __device__ uint64_t bits_of(T value) {
     uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof value);
+    memcpy(&bits, (const void *)&value, sizeof value);
     return bits;
 }
 
 template <typename T> static __device__ T from_bits(uint64_t bits) {
     T value;
-    memcpy(&value, &bits, sizeof value);
+    memcpy((void *)&value, &bits, sizeof value);
     return value;
 }
 

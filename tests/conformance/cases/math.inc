@@ -1,6 +1,6 @@
 /* The errors are those of the CUDA C++ Programming Guide, which counts ulps from the correctly
  * rounded result: half an ulp more from the true one. */
-#define ULPS(call, kind, value, ulps) WITHIN(call, kind, value, (ulps + 0.5) * ulp(exact, kind))
+#define ULPS(call, kind, value, ulps) WITHIN(call, kind, value, ((ulps) + 0.5) * ulp(exact, kind))
 #define OF_ONE(name, value, float_ulps, double_ulps) \
     ULPS(name##f(float_a), FLOAT, value, float_ulps) ULPS(name(double_a), DOUBLE, value, double_ulps)
 #define STANDARD(name, float_ulps, double_ulps) OF_ONE(name, name##l(a), float_ulps, double_ulps)
