@@ -188,6 +188,31 @@ PAIR(download_of_what_nothing_wrote) {
     cudaMemcpy(heap_ints(), d, BYTES, DOWN); // warning[unwritten-value]
 }
 
+PAIR(grid_rounded_down) {
+    int *d, blocks = fixed ? (N + THREADS - 1) / THREADS : N / THREADS;
+    cudaMalloc(&d, BYTES);
+    fill<<<blocks, THREADS>>>(d, 1); // warning[unwritten-value] (virtual)
+    cudaMemcpy(heap_ints(), d, BYTES, DOWN);
+}
+
+SCENARIO(tail_gets_a_launch_of_its_own) {
+    int *d, *h = heap_ints(), whole = N / THREADS * THREADS;
+    OK(cudaMalloc(&d, BYTES));
+    fill<<<N / THREADS, THREADS>>>(d, 1);
+    fill<<<1, N - whole>>>(d + whole, 1);
+    OK(cudaMemcpy(h, d, BYTES, DOWN));
+    EXPECT(h[N - 1] == 1);
+}
+
+SCENARIO(tail_is_cleared_afterwards) {
+    int *d, *h = heap_ints(), whole = N / THREADS * THREADS;
+    OK(cudaMalloc(&d, BYTES));
+    fill<<<N / THREADS, THREADS>>>(d, 1);
+    OK(cudaMemset(d + whole, 0, (N - whole) * sizeof(int)));
+    OK(cudaMemcpy(h, d, BYTES, DOWN));
+    EXPECT(h[N - 1] == 0);
+}
+
 __global__ void write_through(int **table) {
     *table[0] = 1;
 }
