@@ -23,7 +23,7 @@ static bool is_inside(const struct region *region, uint64_t address, uint32_t by
 
 // The array that an instruction's addresses come from, when they have reached another one.
 static const struct region *intended_region(const struct warp *warp, uint64_t roots) {
-    const struct kernel_code *code = warp->code;
+    const struct kernel_code *code = warp->block->run->code;
     for (; roots; roots &= roots - 1) {
         const struct value *value = &code->values[code->roots[lowest(roots)].value];
         uint64_t address = value->kind == VALUE_REGISTER ? 0 : read_lane(warp, value->at, 0);
@@ -71,8 +71,8 @@ static void narrow(struct warp *warp, struct access *access) {
                         (address & (access->bytes - 1)) == 0;
         if (!is_valid && lane == lowest(lanes))
             refuse(warp, instruction, lane, address, access->bytes);
-        uint64_t offset = address - access->region->start - access->base;
-        if (!is_valid || offset > MOST_OFFSET) {
+        uint64_t offset = is_valid ? address - access->region->start - access->base : UINT64_MAX;
+        if (offset > MOST_OFFSET) {
             access->lanes &= ~(1U << lane);
             continue;
         }

@@ -112,8 +112,10 @@ _Noreturn void report_endless_loop(struct block *block) {
     bool polls = false;
     for (uint32_t i = block->warp_count; i-- > 0;) {
         const struct warp *warp = block->warps[i];
+        if (!warp)
+            continue;
         const struct group *group = moving_group(warp);
-        if (warp && warp->polled_round + LONGEST_CYCLE > block->round && warp->polled_address) {
+        if (warp->polled_round + LONGEST_CYCLE > block->round && warp->polled_address) {
             polls = true;
             fault.who = warp->poller;
             fault.address = warp->polled_address;

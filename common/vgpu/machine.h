@@ -214,7 +214,7 @@ INLINE uint32_t pc_of(const struct warp *warp, const struct instruction *instruc
 
 /** The low @p bytes of @p value, extended with its sign if @p is_signed. */
 INLINE uint64_t extend(uint64_t value, unsigned bytes, bool is_signed) {
-    unsigned spare = 64 - 8 * bytes;
+    unsigned spare = (64 - 8 * bytes) % 64;
     return is_signed ? (uint64_t)((int64_t)(value << spare) >> spare) : value << spare >> spare;
 }
 

@@ -23,7 +23,7 @@
 
 /** Runs the next statement with @p lane set to each lane of @p lanes, lowest first. */
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
-    for (uint32_t lane##_left = (lanes), lane = 0;                                                 \
+    for (uint32_t lane##_left = (lanes), (lane) = 0;                                               \
          lane##_left && ((lane) = lowest(lane##_left), true); lane##_left &= lane##_left - 1)
 
 /** The set of all 32 lanes. */

@@ -4,7 +4,7 @@
 #ifndef CUCLINIC_TESTS_KERNELS_ARRAYS_H
 #define CUCLINIC_TESTS_KERNELS_ARRAYS_H
 
-#include "scenario.h"
+#include "../programs/harness/scenario.h"
 
 /** An array that nobody has written. */
 template <typename T = int> static T *fresh(size_t count) {

@@ -31,7 +31,7 @@ __global__ void through_memory(const int *in, int *out, int n) {
 }
 
 __global__ void endless(const int *in, int *out, int n) {
-    for (long i = 0; n; i++)
+    for (long i = 0; n; i++) // BUG: it never ends
         out[i] = in[0];
 }
 }

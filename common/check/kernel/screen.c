@@ -40,7 +40,7 @@ VECTORISED static struct outcome tag_access(uint16_t *tags, const struct access 
     struct outcome outcome = {0};
     if (access->follows == ALL_LANES - 1 && access->bytes == TAG_BYTES) {
         uint16_t *row = tags + access->offsets[0] / TAG_BYTES;
-        for (uint16_t lane = 0; lane < WARP_SIZE; lane++)
+        for (int lane = 0; lane < WARP_SIZE; lane++)
             row[lane] = retag(row[lane], first_thread + lane, kind, sharable, &outcome);
         return outcome;
     }
