@@ -10,7 +10,7 @@ struct region *find_region(const struct block *block, uint64_t address) {
         return index < block->run->code->shared_count ? &block->shared[index] : NULL;
     }
     if (in_window(address, ARGUMENT_WINDOW))
-        return &block->run->argument_region;
+        return &block->worker->run->argument_region;
     struct region **cached = &block->worker->regions[(address >> 22) % REGION_CACHE_SIZE];
     if (!*cached || address - (*cached)->start >= (*cached)->bytes)
         *cached = region_near(address);
@@ -23,7 +23,7 @@ static bool is_inside(const struct region *region, uint64_t address, uint32_t by
 
 // The array that an instruction's addresses come from, when they have reached another one.
 static const struct region *intended_region(const struct warp *warp, uint64_t roots) {
-    const struct kernel_code *code = warp->block->run->code;
+    const struct kernel_code *code = warp->code;
     for (; roots; roots &= roots - 1) {
         const struct value *value = &code->values[code->roots[lowest(roots)].value];
         uint64_t address = value->kind == VALUE_REGISTER ? 0 : read_lane(warp, value->at, 0);
@@ -58,21 +58,23 @@ static _Noreturn void refuse(struct warp *warp, const struct instruction *instru
     raise_fault(warp, instruction, lane, fault);
 }
 
+static bool fits(const struct access *access, uint64_t address, uint32_t wanted_bytes) {
+    return is_inside(access->region, address, wanted_bytes) && (address & (access->bytes - 1)) == 0;
+}
+
 // Keeps the lanes that are in the region, and near the first, which must be in it.
 static void narrow(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     uint32_t lanes = access->lanes;
     uint32_t wanted = 1 + highest(~instruction->unused_bytes & low_bits(access->bytes));
+    uint64_t first = address_of(warp, instruction, lowest(lanes));
+    if (!may_address(instruction, access->region) || !fits(access, first, wanted))
+        refuse(warp, instruction, lowest(lanes), first, access->bytes);
     access->follows = access->repeats = 0;
     FOR_EACH_LANE(lane, lanes) {
         uint64_t address = address_of(warp, instruction, lane);
-        bool is_valid = may_address(instruction, access->region) &&
-                        is_inside(access->region, address, wanted) &&
-                        (address & (access->bytes - 1)) == 0;
-        if (!is_valid && lane == lowest(lanes))
-            refuse(warp, instruction, lane, address, access->bytes);
-        uint64_t offset = is_valid ? address - access->region->start - access->base : UINT64_MAX;
-        if (offset > MOST_OFFSET) {
+        uint64_t offset = address - access->region->start - access->base;
+        if (!fits(access, address, wanted) || offset > MOST_OFFSET) {
             access->lanes &= ~(1U << lane);
             continue;
         }

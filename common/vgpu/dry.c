@@ -4,9 +4,13 @@
 static void forget_results(struct warp *warp, const struct instruction *instruction,
                            uint32_t lanes) {
     for (int i = 0; i < instruction->result_count; i++)
-        FOR_EACH_LANE(lane, lanes)
-    set_unknown(warp, instruction->results[i], lane, UINT64_MAX,
-                (struct origin){.cause = UNKNOWN_IN_DRY_RUN});
+        set_wholly_unknown(warp, instruction->results[i], lanes);
+}
+
+static void leave_out(struct warp *warp, const struct instruction *instruction) {
+    struct run *run = warp->block->run;
+    if (is_access(instruction) && instruction->space != PTX_SHARED)
+        run->observer->left_out(run);
 }
 
 void pretend_to_access(struct warp *warp, struct access *access) {
@@ -14,6 +18,7 @@ void pretend_to_access(struct warp *warp, struct access *access) {
     struct run *run = warp->block->run;
     _Alignas(64) unsigned char data[WARP_SIZE * 32] = {0};
     uint32_t known = 0;
+    warp->block->worker->executed += DRY_COST_OF_LANES;
     FOR_EACH_LANE(lane, access->lanes) {
         uint64_t address = address_of(warp, instruction, lane);
         if (is_on_stack(warp, instruction, address)) {
@@ -40,6 +45,8 @@ uint32_t drop_unknown_addresses(struct warp *warp, const struct instruction *ins
     uint32_t lost = unknown_lanes_at(warp, instruction->operands[0]) & lanes;
     if (lost && may_write_stack(instruction))
         halt_lanes(warp, lost);
+    if (lost)
+        leave_out(warp, instruction);
     forget_results(warp, instruction, lost);
     return lanes & ~lost;
 }
@@ -65,9 +72,11 @@ void skip_uncertain_code(struct warp *warp, const struct instruction *instructio
     uint32_t first = pc_of(warp, instruction), end = first + 1;
     if (!lanes || instruction->step != STEP_BRANCH || !enclose(code, &first, &end))
         return;
-    for (uint32_t pc = first; pc < end; pc++)
+    for (uint32_t pc = first; pc < end; pc++) {
+        leave_out(warp, &code->instructions[pc]);
         if (!code->instructions[pc].writes_freely)
             forget_results(warp, &code->instructions[pc], lanes);
+    }
     warp->block->worker->executed += end - first;
     warp->active &= ~lanes;
     park(warp, (struct group){.pc = end, .lanes = lanes, .depth = warp->depth});

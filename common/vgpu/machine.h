@@ -408,6 +408,9 @@ _Noreturn void report_standstill(struct block *block);
  *  @name dry.c
  *  @{ */
 
+/** What a step that goes lane by lane takes from a dry run's budget, in instructions. */
+enum { DRY_COST_OF_LANES = 8 };
+
 /** Stands in for @p access, for all lanes but those that address their stacks. */
 void pretend_to_access(struct warp *warp, struct access *access);
 
@@ -438,6 +441,9 @@ void set_known(struct warp *warp, uint32_t at, uint32_t lanes);
 /** Marks @p bits of one lane as its unknown ones. */
 void set_unknown(struct warp *warp, uint32_t at, unsigned lane, uint64_t bits,
                  struct origin origin);
+
+/** Marks every bit of @p lanes as unknown, in a dry run, where nobody asks for an origin. */
+void set_wholly_unknown(struct warp *warp, uint32_t at, uint32_t lanes);
 
 /** Runs an instruction that only computes, while some register holds unknown bits. */
 void compute_with_unknowns(struct warp *warp, const struct instruction *instruction,

@@ -120,6 +120,8 @@ struct observer {
     void (*progress)(const struct run *run);
     void (*outside_access)(struct run *run, uint64_t address, uint32_t bytes,
                            enum access_kind kind);
+    /** A dry run may be missing accesses, for want of a value. */
+    void (*left_out)(struct run *run);
 };
 
 /** A launch. The caller fills in the first group of fields. */

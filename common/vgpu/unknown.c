@@ -19,6 +19,13 @@ static uint64_t all_bits(unsigned width) {
     return width ? low_bits(8 * width) : 1;
 }
 
+static struct unknown *make_unknown(struct warp *warp, uint32_t at) {
+    struct unknown **unknown = &warp->unknowns[at / SLOT_BYTES];
+    if (!*unknown)
+        *unknown = new_zeros(1, sizeof **unknown);
+    return *unknown;
+}
+
 void set_unknown(struct warp *warp, uint32_t at, unsigned lane, uint64_t bits,
                  struct origin origin) {
     if (width_at(warp, at) == 0)
@@ -28,15 +35,26 @@ void set_unknown(struct warp *warp, uint32_t at, unsigned lane, uint64_t bits,
         set_known(warp, at, 1U << lane);
         return;
     }
-    struct unknown **unknown = &warp->unknowns[at / SLOT_BYTES];
-    if (!*unknown)
-        *unknown = new_zeros(1, sizeof **unknown);
-    (*unknown)->bits[lane] = bits;
-    (*unknown)->origins[lane] = origin;
+    struct unknown *unknown = make_unknown(warp, at);
+    unknown->bits[lane] = bits;
+    unknown->origins[lane] = origin;
     set_unknown_lanes(warp, at, unknown_lanes_at(warp, at) | 1U << lane);
 }
 
+VECTORISED void set_wholly_unknown(struct warp *warp, uint32_t at, uint32_t lanes) {
+    if (!lanes)
+        return;
+    uint64_t bits = all_bits(width_at(warp, at));
+    struct unknown *unknown = make_unknown(warp, at);
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        unknown->bits[lane] |= bits & lane_is_on_64(lanes, lane);
+    set_unknown_lanes(warp, at, unknown_lanes_at(warp, at) | lanes);
+}
+
 void halt_lanes(struct warp *warp, uint32_t lanes) {
+    struct run *run = warp->block->run;
+    if (run->is_dry)
+        run->observer->left_out(run);
     warp->block->has_halted_lanes = true;
     end_lanes(warp, lanes & warp->live);
 }
@@ -137,6 +155,17 @@ static bool can_try(const struct instruction *instruction, uint32_t unknown_oper
     return instruction->spread >= SPREAD_BITS && unknown_operands >> data_operands == 0;
 }
 
+// Knowing less only makes a dry run's footprint smaller, and this is many times faster.
+static void compute_roughly(struct warp *warp, const struct instruction *instruction,
+                            uint32_t lanes, uint32_t affected) {
+    if (lanes != affected)
+        compute_masked(warp, instruction, lanes);
+    for (int i = 0; i < instruction->result_count; i++) {
+        set_known(warp, instruction->results[i], lanes & ~affected);
+        set_wholly_unknown(warp, instruction->results[i], affected);
+    }
+}
+
 void compute_with_unknowns(struct warp *warp, const struct instruction *instruction,
                            uint32_t lanes) {
     uint32_t unknown_operands = 0, affected = 0;
@@ -145,8 +174,15 @@ void compute_with_unknowns(struct warp *warp, const struct instruction *instruct
         unknown_operands |= (unknown != 0) << i;
         affected |= unknown;
     }
-    struct unknown results[ALU_MAX_RESULTS];
     bool is_tried = can_try(instruction, unknown_operands);
+    if (affected && warp->block->run->is_dry) {
+        if (!is_tried) {
+            compute_roughly(warp, instruction, lanes, affected);
+            return;
+        }
+        warp->block->worker->executed += DRY_COST_OF_LANES;
+    }
+    struct unknown results[ALU_MAX_RESULTS];
     if (affected) {
         memset(results, 0, sizeof results);
         if (is_tried)

@@ -11,9 +11,11 @@ enum { IN = 0x100000, OUT = 0x200000, BOUND = 0x300000, BUDGET = 100000 };
 
 static struct vgpu_program *program;
 static struct footprint footprint;
+static int input_reads;
 static bool (*read_input)(uint64_t address, uint32_t bytes, void *into);
 
 static bool read_fours(uint64_t address, uint32_t bytes, void *into) {
+    input_reads++;
     *(int *)into = 4;
     return bytes == sizeof(int) && address < OUT;
 }
@@ -78,6 +80,8 @@ int main(int argc, char **argv) {
     EXPECT(uses_exactly(USE_WRITE, OUT + 4000, OUT + 4004) &&
            uses_exactly(USE_ATOMIC, OUT + 28, OUT + 32));
     read_input = read_fours;
+    dry_run("guarded", OUT, 100);
+    EXPECT(uses_exactly(USE_WRITE, OUT, OUT + 400) && input_reads == 0);
     dry_run("depends_on_data", OUT, 7);
     EXPECT(is_used(USE_WRITE, OUT + 4 * 4) && is_used(USE_WRITE, OUT + 9 * 4) &&
            !is_used(USE_WRITE, OUT));

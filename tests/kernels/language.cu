@@ -172,7 +172,7 @@ SCENARIO(atomics_of_many_blocks) {
 
 __global__ void across_lanes(unsigned *out) {
     unsigned t = threadIdx.x, *own = out + 12 * t;
-    int all_same;
+    int all_same = 0;
     own[0] = __shfl_sync(~0u, t, 3, 8);
     own[1] = __shfl_up_sync(~0u, t, 2, 16);
     own[2] = __shfl_down_sync(~0u, t, 5);

@@ -3,7 +3,7 @@
 __device__ int base;
 __constant__ int steps[2] = {1, 2};
 
-static __device__ __attribute__((noinline)) int own_number(void) {
+static __device__ __noinline__ int own_number(void) {
     return 10;
 }
 

@@ -3,6 +3,7 @@
 #include "check/describe.h"
 #include "check/device/device.h"
 #include "check/host/guard.h"
+#include "check/order/budget.h"
 #include "check/order/guesses.h"
 #include "check/pointers.h"
 
@@ -76,7 +77,7 @@ void check_pointer_arguments(struct kernel *kernel, const struct launch *launch)
     }
     if (!is_suspect)
         return;
-    struct footprint certain = guess_dry_run(launch);
+    struct footprint certain = budget_dry_run(launch);
     report_if_stray(kernel, launch, &certain);
     free(certain.spans);
 }
@@ -84,7 +85,7 @@ void check_pointer_arguments(struct kernel *kernel, const struct launch *launch)
 void check_unfinished_launches(void) {
     const struct guess *guess = guess_before(NULL);
     for (int i = 0; i < MOST_DRY_RUNS && guess; i++, guess = guess_before(guess)) {
-        struct footprint certain = guess_dry_run(&guess->launch);
+        struct footprint certain = budget_dry_run(&guess->launch);
         // The runtime has shut down, and can no longer be asked about any other address.
         for (size_t j = 0; j < certain.count; j++)
             if (certain.spans[j].start < PAGE_BYTES)
@@ -96,7 +97,7 @@ void check_unfinished_launches(void) {
 
 // Reports a stray pointer; else returns an allocation that the launch is certain to run past.
 static const struct allocation *overrun_by(const struct guess *guess) {
-    struct footprint certain = guess_dry_run(&guess->launch);
+    struct footprint certain = budget_dry_run(&guess->launch);
     report_if_stray(guess->kernel, &guess->launch, &certain);
     const struct allocation *overrun = NULL;
     for (size_t i = 0; i < certain.count && !overrun; i++) {

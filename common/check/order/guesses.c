@@ -3,34 +3,19 @@
 #include "check/habits.h"
 #include "check/host/guard.h"
 #include "check/host/outside.h"
-#include "check/kernel/kernel.h"
+#include "check/order/budget.h"
 #include "check/order/inputs.h"
 #include "check/order/races.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MOST_GUESSES = 256,
-    // Counted in warp instructions and not in seconds, so that every run gives the same verdict.
-    BUDGET_PER_LAUNCH = 2000000,
-    BUDGET_IN_ALL = 30000000,
-    COST_OF_STARTING = 1000,
-    MANY_TIMELINES = -2,
-};
+enum { MOST_GUESSES = 256, MANY_TIMELINES = -2 };
 
 static TAILQ_HEAD(guess_list, guess) guesses = TAILQ_HEAD_INITIALIZER(guesses);
 static int guess_count;
 static int only_timeline;  // most programs use one stream, and then there is nothing to search
 static bool has_lost_some; // unfinished launches, for want of room
-static uint64_t budget_used;
-
-struct footprint guess_dry_run(const struct launch *launch) {
-    struct footprint certain = {0};
-    if (budget_used < BUDGET_IN_ALL)
-        budget_used += COST_OF_STARTING + kernel_dry_run(launch, BUDGET_PER_LAUNCH, &certain);
-    return certain;
-}
 
 static void forget(struct guess *guess) {
     TAILQ_REMOVE(&guesses, guess, in_order);
@@ -69,7 +54,7 @@ static void settle(struct guess *guess, bool is_new) {
             inputs_allow(allocation);
     }
     guess->launch.read_input = inputs_read;
-    struct footprint certain = guess_dry_run(&guess->launch);
+    struct footprint certain = budget_dry_run(&guess->launch);
     inputs_clear();
     guess->is_settled = true;
     if (is_new)

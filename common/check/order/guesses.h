@@ -29,9 +29,6 @@ void guess_launch(const struct work *work, struct kernel *kernel, const struct l
  *  @p allocation. Returns whether there were any. */
 bool guesses_settle(const struct allocation *allocation, enum use use, int timeline);
 
-/** Finds what @p launch is certain to use, within the budget for dry runs. */
-struct footprint guess_dry_run(const struct launch *launch);
-
 /** Forgets the launches that the host has waited for. */
 void guesses_prune(void);
 
