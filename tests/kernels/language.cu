@@ -46,7 +46,7 @@ __device__ int (*functions[2])(int) = {doubled, squared};
 __global__ void indirect(int *out) {
     shape *own = threadIdx.x % 3 ? (shape *)new polygon<3> : new polygon<5>;
     out[threadIdx.x] = functions[threadIdx.x % 2](own->corners());
-    delete own;
+    delete own; // NOLINT(clang-analyzer-unix.MismatchedDeallocator): new is malloc here
 }
 SCENARIO(function_pointers_and_virtual_calls) {
     int *out = fresh(40);
