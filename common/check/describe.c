@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-PRINTF_LIKE(1) static struct phrase phrase(const char *format, ...) {
+struct phrase words(const char *format, ...) {
     struct phrase result;
     va_list arguments;
     va_start(arguments, format);
@@ -24,13 +24,13 @@ static struct phrase sized(size_t bytes, const char *thing) {
     size_t leading = bytes;
     while (leading >= 1000)
         leading /= 1000;
-    bool has_vowel_sound = phrase("%zu", leading).text[0] == '8' || leading == 11 || leading == 18;
-    return phrase("%s %zu-byte %s", has_vowel_sound ? "an" : "a", bytes, thing);
+    bool has_vowel_sound = words("%zu", leading).text[0] == '8' || leading == 11 || leading == 18;
+    return words("%s %zu-byte %s", has_vowel_sound ? "an" : "a", bytes, thing);
 }
 
 struct phrase describe_symbol(const char *symbol) {
     char *name = readable_name(symbol);
-    struct phrase result = phrase("%s", name);
+    struct phrase result = words("%s", name);
     free(name);
     return result;
 }
@@ -43,7 +43,7 @@ struct phrase describe_allocation(const struct allocation *allocation) {
                                          [MEMORY_REGISTERED] = "registered block"};
     size_t bytes = allocation->end - allocation->start;
     if (allocation->symbol)
-        return phrase("the %zu-byte variable %s", bytes, describe_symbol(allocation->symbol).text);
+        return words("the %zu-byte variable %s", bytes, describe_symbol(allocation->symbol).text);
     return sized(bytes, allocation->pitch ? "pitched allocation" : things[allocation->kind]);
 }
 
@@ -53,30 +53,30 @@ struct phrase describe_pointer(const struct pointer *pointer) {
     case POINTER_CUDA:
         return describe_allocation(pointer->allocation);
     case POINTER_LIBRARY:
-        return phrase("memory that a CUDA library allocated");
+        return words("memory that a CUDA library allocated");
     case POINTER_HEAP:
         return sized(bytes, "heap block");
     case POINTER_STACK:
-        return phrase("a local variable of the host");
+        return words("a local variable of the host");
     case POINTER_GLOBAL:
-        return phrase("the host's %zu-byte variable %s", bytes,
-                      describe_symbol(pointer->symbol).text);
+        return words("the host's %zu-byte variable %s", bytes,
+                     describe_symbol(pointer->symbol).text);
     case POINTER_OTHER_HOST:
-        return phrase("host memory");
+        return words("host memory");
     default:
-        return phrase("no memory at all");
+        return words("no memory at all");
     }
 }
 
 struct phrase describe_work(const struct work *work) {
-    return work->is_kernel ? describe_symbol(work->name) : phrase("%s", work->name);
+    return work->is_kernel ? describe_symbol(work->name) : words("%s", work->name);
 }
 
 struct phrase describe_stream(const struct work *work) {
     if (work->stream_number)
-        return phrase("stream %d", work->stream_number);
-    return phrase(work->moment.timeline == LEGACY_TIMELINE ? "the default stream"
-                                                           : "its thread's default stream");
+        return words("stream %d", work->stream_number);
+    return words(work->moment.timeline == LEGACY_TIMELINE ? "the default stream"
+                                                          : "its thread's default stream");
 }
 
 void note_history(struct finding *finding, const struct allocation *allocation) {

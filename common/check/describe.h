@@ -16,6 +16,9 @@ struct phrase {
     char text[256];
 };
 
+/** A phrase made as by printf. */
+struct phrase words(const char *format, ...) PRINTF_LIKE(1);
+
 /** Such as "a 160-byte mapped allocation" or "the 64-byte variable weights". */
 struct phrase describe_allocation(const struct allocation *allocation);
 

@@ -7,7 +7,9 @@ foreach(topic allocation copies shapes lifetime host_order stream_order threads 
 endforeach()
 add_scenarios(programs/per_thread per_thread.cu FLAGS --default-stream per-thread)
 
-if(TARGET CUDA::cublas)
+# CMake may find another toolkit's library, so the header must be this one's.
+find_file(CUBLAS_HEADER cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+if(TARGET CUDA::cublas AND CUBLAS_HEADER)
     add_scenarios(programs/cublas cublas.cu FLAGS -lcublas)
 else()
     add_test(NAME programs/cublas COMMAND ${CMAKE_COMMAND} -E echo "cuBLAS is not installed")

@@ -2,19 +2,9 @@
 #include "check/kernel/words.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct phrase words(const char *format, ...) {
-    struct phrase result;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
-    va_end(arguments);
-    return result;
-}
 
 struct phrase kernel_words(const struct watch *watch) {
     struct phrase name = describe_symbol(watch->launch->symbol);

@@ -7,9 +7,6 @@
 #include "check/describe.h"
 #include "check/kernel/watch.h"
 
-/** A phrase made as by printf. */
-struct phrase words(const char *format, ...) PRINTF_LIKE(1);
-
 /** The kernel's name. */
 struct phrase kernel_words(const struct watch *watch);
 
