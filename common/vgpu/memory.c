@@ -15,6 +15,7 @@ enum {
     MAPPED_FROM = 1 << 20,     // smaller regions are stored on the host's heap
     WIDE_MARGIN = 2 << 20,     // on each side of a region, plus half of its size
     FEW_REGIONS = 1 << 17,     // beyond this many, margins shrink to a page
+    FEW_MAPPINGS = 1 << 12,    // beyond this many regions, the host may run into margins
     REMEMBERED_FREES = 1 << 16 // of the device's heap
 };
 
@@ -90,9 +91,10 @@ static uint64_t take_addresses(struct range *range, uint64_t bytes) {
 // A load that the compiler has widened may run a little past the end.
 static bool give_storage(struct region *region) {
     if (region->kind == REGION_HOST_VISIBLE) {
-        // The margins are opened too, or each region would use up two of the process's mappings.
+        // A closed page stops the host's overruns, but costs two of the process's mappings.
+        uint64_t end = region->near_end - (region_count < FEW_MAPPINGS ? sysconf(_SC_PAGESIZE) : 0);
         region->storage = (unsigned char *)region->start;
-        return mprotect((void *)region->near_start, region->near_end - region->near_start,
+        return mprotect((void *)region->near_start, end - region->near_start,
                         PROT_READ | PROT_WRITE) == 0;
     }
     region->storage =

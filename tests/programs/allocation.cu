@@ -228,3 +228,10 @@ PAIR(failed_with_an_old_value_in_the_slot) {
     cudaMalloc(&d, fixed ? BYTES : TOO_MUCH); // note[]
     cudaMemset(d, 0, BYTES);                  // error[failed-call]
 }
+
+PAIR(host_fills_managed_memory_sized_by_a_count) {
+    int *m;
+    cudaMallocManaged(&m, fixed ? BYTES : N); // note[] (virtual)
+    for (int i = 0; i < N; i++)
+        m[i] = i; // error[host-overrun] (virtual)
+}

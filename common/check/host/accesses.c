@@ -169,6 +169,23 @@ bool access_faulted(uintptr_t address, ucontext_t *context) {
     return is_ours;
 }
 
+// An overrun faults only once it has left the allocation's last page.
+void access_crashed(uintptr_t address, const ucontext_t *context) {
+    layer_lock();
+    const struct allocation *allocation = allocation_live_at((address & -PAGE_BYTES) - PAGE_BYTES);
+    if (allocation && host_can_use(allocation) && allocation->end <= address) {
+        const char *verb = verb_of(use_of(context));
+        struct finding *finding = finding_new(CODE_HOST_OVERRUN, site_place(site_of(context)),
+                                              "the host %s past the end of an array", verb);
+        finding_detail(finding, "%s offset %zu of %s", verb, address - allocation->start,
+                       describe_allocation(allocation).text);
+        note_history(finding, allocation);
+        finding_help(finding, "CUDA's allocators take bytes: a count needs * sizeof(element)");
+        report_error(finding);
+    }
+    layer_unlock();
+}
+
 bool access_stepped(ucontext_t *context) {
     if (!stepping.count)
         return false;

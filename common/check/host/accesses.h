@@ -13,6 +13,9 @@
  *  instruction can be tried again; false if the fault has nothing to do with CUDA. */
 bool access_faulted(uintptr_t address, ucontext_t *context);
 
+/** Reports a fault that is about to end the program, if it is an overrun of CUDA's memory. */
+void access_crashed(uintptr_t address, const ucontext_t *context);
+
 /** Ends the single step that access_faulted() began. False if the trap is not ours. */
 bool access_stepped(ucontext_t *context);
 

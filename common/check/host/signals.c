@@ -59,6 +59,8 @@ static void pass_on(int number, siginfo_t *info, ucontext_t *context) {
     if (action.sa_handler == SIG_IGN && was_sent)
         return;
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN || dying_of) {
+        if (number == SIGSEGV && !was_sent && !dying_of)
+            access_crashed((uintptr_t)info->si_addr, context);
         crash(number, info, context);
         return;
     }
