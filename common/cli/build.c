@@ -37,6 +37,17 @@ static bool is_compiled_already(const char *input) {
     return ends_with(input, ".o") || ends_with(input, ".a") || ends_with(input, ".so");
 }
 
+// nvcc's own temporary files go where they are removed even if it is killed.
+static struct process_result run_nvcc(const struct words *command) {
+    char *folder = scratch_folder();
+    char *environment[] = {format_text("TMPDIR=%s", folder), NULL};
+    struct process_result result = process_run(
+        &(struct process){.argv = command->items, .environment = environment, .capture = true});
+    free(environment[0]);
+    free(folder);
+    return result;
+}
+
 // nvcc itself is asked, as only it knows which host compiler it will use.
 static bool host_compiler_has(const struct nvcc_line *line, const char *flag) {
     struct words probe = {0};
@@ -45,8 +56,7 @@ static bool host_compiler_has(const struct nvcc_line *line, const char *flag) {
         words_add(&probe, "-ccbin=%s", line->host);
     words_add(&probe, "-Xcompiler=%s", flag);
     words_add_all(&probe, (char *[]){"-E", "-x", "c", "/dev/null", NULL});
-    struct process_result result =
-        process_run(&(struct process){.argv = probe.items, .capture = true});
+    struct process_result result = run_nvcc(&probe);
     free(result.output);
     words_free(&probe);
     return process_succeeded(&result);
@@ -100,12 +110,8 @@ struct words build_command(const struct nvcc_line *line) {
 }
 
 enum build_result build(const struct nvcc_line *line) {
-    // nvcc's own temporary files go where they are removed even if it is killed.
-    char *folder = scratch_folder();
-    char *environment[] = {format_text("TMPDIR=%s", folder), NULL};
     struct words command = build_command(line);
-    struct process_result nvcc = process_run(
-        &(struct process){.argv = command.items, .environment = environment, .capture = true});
+    struct process_result nvcc = run_nvcc(&command);
     fwrite(nvcc.output, 1, nvcc.output_size, stderr);
     if (nvcc.ending == ENDED_UNSTARTED)
         fail(STATUS_NO_VERDICT, "cannot start %s: %s", command.items[0], strerror(nvcc.code));
@@ -119,7 +125,5 @@ enum build_result build(const struct nvcc_line *line) {
     }
     free(nvcc.output);
     words_free(&command);
-    free(environment[0]);
-    free(folder);
     return result;
 }

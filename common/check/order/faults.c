@@ -3,10 +3,12 @@
 #include "check/describe.h"
 #include "check/device/device.h"
 #include "check/host/guard.h"
+#include "check/host/outside.h"
 #include "check/order/budget.h"
 #include "check/order/guesses.h"
 #include "check/pointers.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,18 +97,25 @@ void check_unfinished_launches(void) {
     }
 }
 
-// Reports a stray pointer; else returns an allocation that the launch is certain to run past.
-static const struct allocation *overrun_by(const struct guess *guess) {
+// What a launch is certain to do wrong. All zeros if nothing is.
+struct suspicion {
+    const struct allocation *overrun; // it runs past the end of this
+    uintptr_t stray;                  // it uses this address, which is in no allocation
+};
+
+static struct suspicion suspect(const struct guess *guess) {
     struct footprint certain = budget_dry_run(&guess->launch);
     report_if_stray(guess->kernel, &guess->launch, &certain);
-    const struct allocation *overrun = NULL;
-    for (size_t i = 0; i < certain.count && !overrun; i++) {
+    struct suspicion suspicion = {0};
+    for (size_t i = 0; i < certain.count && !suspicion.overrun; i++) {
         const struct allocation *allocation = allocation_live_at(certain.spans[i].start);
         if (allocation && certain.spans[i].end > allocation->end)
-            overrun = allocation;
+            suspicion.overrun = allocation;
+        else if (!allocation && !suspicion.stray && !outside_has_run())
+            suspicion.stray = certain.spans[i].start;
     }
     free(certain.spans);
-    return overrun;
+    return suspicion;
 }
 
 static void note_other_launches(struct finding *finding, const struct guess *blamed) {
@@ -126,13 +135,16 @@ static void note_other_launches(struct finding *finding, const struct guess *bla
 static struct finding *blame_launch(const struct call *call, const struct guess *latest,
                                     enum code code, const char *error) {
     const struct guess *blamed = latest, *guess = latest;
-    const struct allocation *overrun = NULL;
-    for (int i = 0; i < MOST_DRY_RUNS && guess && !overrun && code == CODE_KERNEL_FAULT;
+    struct suspicion suspicion = {0};
+    bool is_found = false;
+    for (int i = 0; i < MOST_DRY_RUNS && guess && !is_found && code == CODE_KERNEL_FAULT;
          i++, guess = guess_before(guess)) {
-        overrun = overrun_by(guess);
-        if (overrun || kernel_argument_use(guess->kernel)->follows_loaded_pointers)
+        suspicion = suspect(guess);
+        is_found = suspicion.overrun || suspicion.stray;
+        if (is_found || kernel_argument_use(guess->kernel)->follows_loaded_pointers)
             blamed = guess;
     }
+    const struct allocation *overrun = suspicion.overrun;
     struct finding *finding = finding_new(code, site_place(blamed->work.site), "%s fails: %s",
                                           describe_work(&blamed->work).text, error);
     if (overrun) {
@@ -140,6 +152,10 @@ static struct finding *blame_launch(const struct call *call, const struct guess 
                        argument_leading_to(blamed->kernel, &blamed->launch, overrun->start),
                        describe_allocation(overrun).text);
         note_history(finding, overrun);
+    } else if (suspicion.stray) {
+        finding_detail(finding,
+                       "suspect: it uses the address %#" PRIxPTR ", which is in no allocation",
+                       suspicion.stray);
     } else if (code == CODE_KERNEL_FAULT &&
                kernel_argument_use(blamed->kernel)->follows_loaded_pointers) {
         finding_detail(finding, "suspect: it may load pointers from the memory it is given, and "

@@ -63,6 +63,16 @@ static void settle(struct guess *guess, bool is_new) {
     free(certain.spans);
 }
 
+// A variable gets its address only when the host names it, which may be after the launch.
+static bool may_use_variable(const struct guess *guess, const struct allocation *allocation,
+                             enum use conflicting_with) {
+    for (const struct variable *variable = guess->kernel->module->variables;
+         variable && allocation->symbol; variable = variable->next)
+        if (variable->address == allocation->start)
+            return !variable->is_constant || conflicting_with != USE_READ;
+    return false;
+}
+
 bool guesses_settle(const struct allocation *allocation, enum use use, int timeline) {
     bool found = false;
     if (timeline == only_timeline)
@@ -70,7 +80,7 @@ bool guesses_settle(const struct allocation *allocation, enum use use, int timel
     for (struct guess *guess = TAILQ_LAST(&guesses, guess_list); guess;
          guess = TAILQ_PREV(guess, guess_list, in_order))
         if (!guess->is_settled && !order_precedes(guess->work.moment, timeline) &&
-            may_use(guess, allocation->start, use)) {
+            (may_use(guess, allocation->start, use) || may_use_variable(guess, allocation, use))) {
             settle(guess, false);
             found = true;
         }
