@@ -1,8 +1,8 @@
 # The host-side checks, tested from outside: CUDA programs in, findings out.
 include(harness/scenarios.cmake)
 
-foreach(topic allocation copies shapes lifetime host_order stream_order threads library_calls
-        launches warnings runtime unchanged features thrust limits)
+foreach(topic allocation copies shapes lifetime host_order managed stream_order threads
+        library_calls launches warnings runtime unchanged features thrust limits)
     add_scenarios(programs/${topic} ${topic}.cu)
 endforeach()
 add_scenarios(programs/per_thread per_thread.cu FLAGS --default-stream per-thread)

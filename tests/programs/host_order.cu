@@ -82,7 +82,7 @@ __global__ void fill_even(int *v) {
 }
 
 PAIR(kernel_and_host_interleave) {
-    int *m = managed_ints();
+    int *m = pinned_ints();
     fill_even<<<1, THREADS>>>(m);
     for (int i = 0; i < THREADS; i++)
         m[2 * i + 1] = 2;
@@ -297,20 +297,6 @@ PAIR(second_round_is_watched_too) {
             cudaDeviceSynchronize();
         EXPECT(m[0] == round); // error[missing-sync]
     }
-}
-
-SCENARIO(prefetch_is_not_an_access) {
-    int *m = managed_ints();
-#if CUDART_VERSION >= 13000
-    cudaMemLocation device = {cudaMemLocationTypeDevice, 0};
-#else
-    int device = 0;
-#endif
-    OK(cudaMemAdvise(m, BYTES, cudaMemAdviseSetReadMostly, device));
-    OK(cudaMemPrefetchAsync(m, BYTES, device, 0));
-    m[0] = 4;
-    add<<<BLOCKS, THREADS>>>(m, 1);
-    EXPECT(final_value(m) == 5);
 }
 
 __global__ void publish(int *value, volatile int *ready) {

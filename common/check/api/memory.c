@@ -3,6 +3,7 @@
 
 #include "check/habits.h"
 #include "check/host/guard.h"
+#include "check/host/managed.h"
 #include "check/lifetimes.h"
 #include "check/modules.h"
 #include "check/order/races.h"
@@ -218,6 +219,7 @@ cudaError_t hint_end(const struct call *call, cudaError_t result) {
 EXPORT cudaError_t cudaMemAdvise(const void *address, size_t bytes, enum cudaMemoryAdvise advice,
                                  hint_place place) {
     struct call call = hint_begin(__func__, address, bytes, NULL);
+    managed_stop_guarding();
     return hint_end(&call, device->is_virtual
                                ? virtual_hint(address, bytes)
                                : ORIGINAL(cudaMemAdvise)(address, bytes, advice, place));

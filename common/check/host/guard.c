@@ -1,5 +1,7 @@
 #include "check/host/guard.h"
 
+#include "check/host/managed.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -65,6 +67,8 @@ void guard_protect(const struct allocation *allocation, struct span span) {
             range_clip(pages, page_at(allocation->start - 1).end, page_at(allocation->end).start);
     }
     if (!host_can_use(allocation) || allocation->is_guarded_by_driver || pages.start >= pages.end)
+        return;
+    if (allocation->kind == MEMORY_MANAGED && !managed_ask_to_guard())
         return;
     set_add(&ever_protected, pages);
     bool changed = set_add(&no_writing, pages);

@@ -1,0 +1,71 @@
+// Correct uses of managed memory that make a real GPU's driver map pages for the host while a
+// kernel runs. The kernel would fault if the layer had those pages protected.
+#include "work.h"
+
+#if CUDART_VERSION >= 13000
+static const cudaMemLocation GPU = {cudaMemLocationTypeDevice, 0},
+                             CPU = {cudaMemLocationTypeHost, 0};
+#define PREFETCH(memory, place) cudaMemPrefetchAsync(memory, BYTES, place, 0)
+#else
+static const int GPU = 0, CPU = cudaCpuDeviceId;
+#define PREFETCH(memory, place) cudaMemPrefetchAsync(memory, BYTES, place)
+#endif
+
+__global__ void count_unless_done(int *counters) {
+    if (!counters[1])
+        atomicAdd(counters, 1);
+}
+
+static void go_back_and_forth(int *m, int rounds) {
+    for (int round = 0; round < rounds; round++) {
+        m[0] = round;
+        count_unless_done<<<1, 32>>>(m);
+        OK(cudaDeviceSynchronize());
+        EXPECT(m[0] == round + 32);
+    }
+}
+
+SCENARIO(counter_goes_back_and_forth) {
+    go_back_and_forth(managed_ints(), 2000);
+}
+
+SCENARIO(advised_to_be_read_mostly) {
+    int *m = managed_ints();
+    OK(cudaMemAdvise(m, BYTES, cudaMemAdviseSetReadMostly, GPU));
+    go_back_and_forth(m, 20);
+}
+
+SCENARIO(advised_to_stay_on_the_host) {
+    int *m = managed_ints();
+    OK(cudaMemAdvise(m, BYTES, cudaMemAdviseSetPreferredLocation, CPU));
+    go_back_and_forth(m, 20);
+}
+
+SCENARIO(prefetch_is_not_an_access) {
+    int *m = managed_ints();
+    OK(PREFETCH(m, GPU));
+    m[0] = 4;
+    add<<<BLOCKS, THREADS>>>(m, 1);
+    OK(PREFETCH(m, CPU));
+    EXPECT(final_value(m) == 5);
+}
+
+PAIR(early_read_after_a_prefetch_and_some_rounds) {
+    int *m = managed_ints();
+    go_back_and_forth(m, 3);
+    OK(PREFETCH(m, GPU));
+    fill<<<BLOCKS, THREADS>>>(m, 1); // note[]
+    if (fixed)
+        cudaDeviceSynchronize();
+    EXPECT(m[0] == 1); // error[missing-sync]
+}
+
+PAIR(early_read_after_advice_and_many_rounds) {
+    int *m = managed_ints();
+    OK(cudaMemAdvise(m, BYTES, cudaMemAdviseSetReadMostly, GPU));
+    go_back_and_forth(m, 20);
+    fill<<<BLOCKS, THREADS>>>(m, 1);
+    if (fixed)
+        cudaDeviceSynchronize();
+    EXPECT(m[0] == 1); // error[missing-sync] (virtual)
+}
