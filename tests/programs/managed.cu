@@ -1,5 +1,5 @@
-// Correct uses of managed memory that make a real GPU's driver map pages for the host while a
-// kernel runs. The kernel would fault if the layer had those pages protected.
+// Managed memory that a real GPU's driver moves and maps behind the program's back. The layer's
+// page protection must not get in its way.
 #include "work.h"
 
 #if CUDART_VERSION >= 13000

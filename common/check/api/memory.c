@@ -3,7 +3,6 @@
 
 #include "check/habits.h"
 #include "check/host/guard.h"
-#include "check/host/managed.h"
 #include "check/lifetimes.h"
 #include "check/modules.h"
 #include "check/order/races.h"
@@ -219,8 +218,11 @@ cudaError_t hint_end(const struct call *call, cudaError_t result) {
 EXPORT cudaError_t cudaMemAdvise(const void *address, size_t bytes, enum cudaMemoryAdvise advice,
                                  hint_place place) {
     struct call call = hint_begin(__func__, address, bytes, NULL);
-    managed_stop_guarding();
-    return hint_end(&call, device->is_virtual
-                               ? virtual_hint(address, bytes)
-                               : ORIGINAL(cudaMemAdvise)(address, bytes, advice, place));
+    if (device->is_virtual)
+        return hint_end(&call, virtual_hint(address, bytes));
+    // The driver may map an advised page for the host while it serves a kernel. If the page is
+    // protected just then, the kernel faults.
+    guard_exempt((struct range){(uintptr_t)address, (uintptr_t)address + bytes});
+    host_protect_afresh();
+    return hint_end(&call, ORIGINAL(cudaMemAdvise)(address, bytes, advice, place));
 }

@@ -3,7 +3,6 @@
 // This file is compiled twice. With nvcc's --default-stream per-thread, the runtime's header gives
 // all of these other names (cudaMemcpy_ptds and so on), and stream 0 means the thread's own.
 #include "check/api/steps.h"
-#include "check/host/managed.h"
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #define DEFAULT_STREAM cudaStreamPerThread
@@ -150,8 +149,6 @@ EXPORT cudaError_t cudaFreeAsync(void *address, cudaStream_t stream) {
 EXPORT cudaError_t cudaMemPrefetchAsync(const void *address, size_t bytes, hint_place place,
                                         unsigned flags, cudaStream_t stream) {
     struct call call = hint_begin("cudaMemPrefetchAsync", address, bytes, meant(stream));
-    if (place.type != cudaMemLocationTypeDevice)
-        managed_stop_guarding();
     return hint_end(&call, device->is_virtual ? virtual_hint(address, bytes)
                                               : ORIGINAL(cudaMemPrefetchAsync)(
                                                     address, bytes, place, flags, stream));
@@ -160,8 +157,6 @@ EXPORT cudaError_t cudaMemPrefetchAsync(const void *address, size_t bytes, hint_
 EXPORT cudaError_t cudaMemPrefetchAsync(const void *address, size_t bytes, hint_place place,
                                         cudaStream_t stream) {
     struct call call = hint_begin("cudaMemPrefetchAsync", address, bytes, meant(stream));
-    if (place == cudaCpuDeviceId)
-        managed_stop_guarding();
     return hint_end(&call, device->is_virtual
                                ? virtual_hint(address, bytes)
                                : ORIGINAL(cudaMemPrefetchAsync)(address, bytes, place, stream));

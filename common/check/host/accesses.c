@@ -4,7 +4,6 @@
 
 #include "check/describe.h"
 #include "check/host/guard.h"
-#include "check/host/managed.h"
 #include "check/layer.h"
 #include "check/lifetimes.h"
 #include "check/order/callbacks.h"
@@ -133,9 +132,6 @@ static void guarded_access(uintptr_t address, ucontext_t *context) {
         callbacks_catch_up();
         judge(address, context);
     }
-    const struct allocation *allocation = allocation_live_at(address);
-    if (allocation && allocation->kind == MEMORY_MANAGED)
-        managed_note_return();
     bool has_room = stepping.count < (int)(sizeof stepping.addresses / sizeof address);
     bool should_step = is_programs && has_room && !callback_is_running() &&
                        !(guard_protection(address) & PROT_WRITE) &&

@@ -1,7 +1,5 @@
 #include "check/host/guard.h"
 
-#include "check/host/managed.h"
-
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -11,6 +9,8 @@ static struct range_map ever_protected, no_writing, no_access;
 // Pages that are more open than the sets say, and are to be closed when nothing is lifted.
 static struct range_map to_close;
 static int lift_count;
+
+static struct range_map exempt;
 
 static struct range pages_of(struct range range) {
     uintptr_t mask = PAGE_BYTES - 1;
@@ -66,9 +66,8 @@ void guard_protect(const struct allocation *allocation, struct span span) {
         pages =
             range_clip(pages, page_at(allocation->start - 1).end, page_at(allocation->end).start);
     }
-    if (!host_can_use(allocation) || allocation->is_guarded_by_driver || pages.start >= pages.end)
-        return;
-    if (allocation->kind == MEMORY_MANAGED && !managed_ask_to_guard())
+    if (!host_can_use(allocation) || allocation->is_guarded_by_driver || pages.start >= pages.end ||
+        range_first(&exempt, pages.start, pages.end))
         return;
     set_add(&ever_protected, pages);
     bool changed = set_add(&no_writing, pages);
@@ -76,6 +75,11 @@ void guard_protect(const struct allocation *allocation, struct span span) {
         changed |= set_add(&no_access, pages);
     if (changed)
         close_pages(pages);
+}
+
+void guard_exempt(struct range range) {
+    if (range.start < range.end)
+        set_add(&exempt, pages_of(range));
 }
 
 bool guard_clear(void) {

@@ -15,6 +15,9 @@ enum { PAGE_BYTES = 4096 };
 /** Protects the pages of @p span against host accesses that would conflict with it. */
 void guard_protect(const struct allocation *allocation, struct span span);
 
+/** Keeps guard_protect() away from the pages of @p range from now on. */
+void guard_exempt(struct range range);
+
 /** Removes all protection. Returns whether there was any. */
 bool guard_clear(void);
 

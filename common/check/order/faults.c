@@ -87,7 +87,7 @@ void check_pointer_arguments(struct kernel *kernel, const struct launch *launch)
 void check_unfinished_launches(void) {
     const struct guess *guess = guess_before(NULL);
     for (int i = 0; i < MOST_DRY_RUNS && guess; i++, guess = guess_before(guess)) {
-        struct footprint certain = budget_dry_run(&guess->launch);
+        struct footprint certain = guess_certain_use(guess);
         // The runtime has shut down, and can no longer be asked about any other address.
         for (size_t j = 0; j < certain.count; j++)
             if (certain.spans[j].start < PAGE_BYTES)
@@ -104,7 +104,7 @@ struct suspicion {
 };
 
 static struct suspicion suspect(const struct guess *guess) {
-    struct footprint certain = budget_dry_run(&guess->launch);
+    struct footprint certain = guess_certain_use(guess);
     report_if_stray(guess->kernel, &guess->launch, &certain);
     struct suspicion suspicion = {0};
     for (size_t i = 0; i < certain.count && !suspicion.overrun; i++) {

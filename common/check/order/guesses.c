@@ -17,6 +17,20 @@ static int guess_count;
 static int only_timeline;  // most programs use one stream, and then there is nothing to search
 static bool has_lost_some; // unfinished launches, for want of room
 
+// cudaFreeAsync does not wait, so an address may belong to a new allocation before the host has
+// waited for the launches that used the old one.
+struct footprint guess_certain_use(const struct guess *guess) {
+    struct footprint certain = budget_dry_run(&guess->launch);
+    size_t kept = 0;
+    for (size_t i = 0; i < certain.count; i++) {
+        const struct allocation *allocation = allocation_find(certain.spans[i].start);
+        if (!allocation || allocation->symbol || allocation->changed_at <= guess->launched_at)
+            certain.spans[kept++] = certain.spans[i];
+    }
+    certain.count = kept;
+    return certain;
+}
+
 static void forget(struct guess *guess) {
     TAILQ_REMOVE(&guesses, guess, in_order);
     guess_count--;
@@ -50,11 +64,12 @@ static bool is_at_rest(const struct allocation *allocation, const struct guess *
 static void settle(struct guess *guess, bool is_new) {
     for (size_t i = 0; i < guess->possible.count; i++) {
         const struct allocation *allocation = allocation_live_at(guess->possible.spans[i].start);
-        if (allocation && is_at_rest(allocation, guess))
+        if (allocation && allocation->changed_at <= guess->launched_at &&
+            is_at_rest(allocation, guess))
             inputs_allow(allocation);
     }
     guess->launch.read_input = inputs_read;
-    struct footprint certain = budget_dry_run(&guess->launch);
+    struct footprint certain = guess_certain_use(guess);
     inputs_clear();
     guess->is_settled = true;
     if (is_new)
@@ -165,7 +180,7 @@ void guess_launch(const struct work *work, struct kernel *kernel, const struct l
         return;
     size_t argument_bytes = vgpu_kernel_info(launch->kernel)->argument_bytes;
     struct guess *guess = malloc(sizeof *guess + argument_bytes);
-    *guess = (struct guess){*work, *launch, .kernel = kernel};
+    *guess = (struct guess){*work, *launch, .kernel = kernel, .launched_at = allocations_changes()};
     guess->launch.arguments = memcpy(guess->arguments, launch->arguments, argument_bytes);
     find_possible(guess);
     if (overlaps_other_streams(guess))

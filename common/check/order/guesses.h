@@ -16,6 +16,7 @@ struct guess {
     struct work work;
     struct launch launch;
     struct kernel *kernel;
+    uint64_t launched_at; /**< allocations_changes() then */
     bool is_settled;
     struct footprint possible; /**< whole allocations */
     TAILQ_ENTRY(guess) in_order;
@@ -28,6 +29,9 @@ void guess_launch(const struct work *work, struct kernel *kernel, const struct l
 /** Settles the launches that do not precede @p timeline and may conflict with this use of
  *  @p allocation. Returns whether there were any. */
 bool guesses_settle(const struct allocation *allocation, enum use use, int timeline);
+
+/** Finds what @p guess is certain to use, of the memory that is still as it was at the launch. */
+struct footprint guess_certain_use(const struct guess *guess);
 
 /** Forgets the launches that the host has waited for. */
 void guesses_prune(void);

@@ -2,7 +2,6 @@
 
 #include "check/describe.h"
 #include "check/host/guard.h"
-#include "check/host/managed.h"
 #include "check/host/outside.h"
 #include "check/order/guesses.h"
 #include "check/streams.h"
@@ -112,10 +111,8 @@ void host_waited_for(const struct clock *clock) {
     order_wait(HOST_TIMELINE, clock);
     flight_prune();
     guesses_prune();
-    if (guard_clear()) {
-        managed_note_wait();
+    if (guard_clear())
         host_protect_afresh();
-    }
 }
 
 void host_assumes_all_is_over(void) {
