@@ -18,7 +18,7 @@ static int compare(const void *left, const void *right) {
     return (a->key > b->key) - (a->key < b->key);
 }
 
-static struct habit *habit_at(const struct site *site) {
+struct habit *habit_at(const struct site *site) {
     struct habit wanted = {site_key(site), .site = site};
     struct habit **found = tfind(&wanted, &by_key, compare);
     if (found)

@@ -28,8 +28,13 @@ struct habit {
         *unwritten_source;         /**< where an array that it downloaded unwritten was made */
     const struct site *short_grid; /**< a launch that left that array's end unwritten */
 
+    uint64_t dry_run_cost; /**< of its launches so far; see order/budget.c */
+
     STAILQ_ENTRY(habit) in_order;
 };
+
+/** The record for the line of @p site, made if there is none. */
+struct habit *habit_at(const struct site *site);
 
 /** Counts a new allocation. */
 void habit_allocated(const struct allocation *allocation);

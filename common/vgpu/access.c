@@ -7,10 +7,11 @@
 struct region *find_region(const struct block *block, uint64_t address) {
     if (in_window(address, SHARED_WINDOW)) {
         uint32_t index = ((uint32_t)address >> SHARED_SLOT_BITS) - 1;
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a block always has its run
         return index < block->run->code->shared_count ? &block->shared[index] : NULL;
     }
     if (in_window(address, ARGUMENT_WINDOW))
-        return &block->worker->run->argument_region;
+        return &block->run->argument_region;
     struct region **cached = &block->worker->regions[(address >> 22) % REGION_CACHE_SIZE];
     if (!*cached || address - (*cached)->start >= (*cached)->bytes)
         *cached = region_near(address);

@@ -10,6 +10,7 @@ static struct range_map ever_protected, no_writing, no_access;
 static struct range_map to_close;
 static int lift_count;
 
+// Pages that are never protected.
 static struct range_map exempt;
 
 static struct range pages_of(struct range range) {
