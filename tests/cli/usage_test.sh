@@ -111,6 +111,12 @@ END
           int main() { return cudaThreadExit(); }' >old.cpp
     expect 85 cuclinic nvcc -c old.cpp
     err_has "today it is cudaDeviceReset()"
+    echo '#include <cub/thread/thread_operators.cuh>
+          void reduce(void) { cub::Sum(); cub::Max(); cub::Min(); }' >operators.cu
+    expect 85 cuclinic nvcc -c operators.cu
+    for today in cuda::std::plus cuda::maximum cuda::minimum; do
+        err_has "today it is $today"
+    done
 }
 
 test_removed_device_names() {

@@ -82,7 +82,7 @@ __global__ void fill_even(int *v) {
 }
 
 PAIR(kernel_and_host_interleave) {
-    int *m = pinned_ints();
+    int *m = managed_ints();
     fill_even<<<1, THREADS>>>(m);
     for (int i = 0; i < THREADS; i++)
         m[2 * i + 1] = 2;

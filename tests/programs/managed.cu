@@ -41,6 +41,15 @@ SCENARIO(advised_to_stay_on_the_host) {
     go_back_and_forth(m, 20);
 }
 
+SCENARIO(host_writes_after_advice_and_a_prefetch) {
+    int *m = managed_ints();
+    OK(cudaMemAdvise(m, BYTES, cudaMemAdviseSetReadMostly, GPU));
+    OK(PREFETCH(m, GPU));
+    m[0] = 4;
+    add<<<BLOCKS, THREADS>>>(m, 1);
+    EXPECT(final_value(m) == 5);
+}
+
 SCENARIO(prefetch_is_not_an_access) {
     int *m = managed_ints();
     OK(PREFETCH(m, GPU));
