@@ -57,7 +57,9 @@ struct phrase describe_pointer(const struct pointer *pointer) {
     case POINTER_HEAP:
         return sized(bytes, "heap block");
     case POINTER_STACK:
-        return words("a local variable of the host");
+        return pointer->local.name
+                   ? words("the host's %zu-byte variable %s", bytes, pointer->local.name)
+                   : words("a local variable of the host");
     case POINTER_GLOBAL:
         return words("the host's %zu-byte variable %s", bytes,
                      describe_symbol(pointer->symbol).text);
@@ -98,6 +100,8 @@ static void note_host_call(struct finding *finding, uintptr_t return_address, co
 void note_origin(struct finding *finding, const struct pointer *pointer) {
     if (pointer->kind == POINTER_CUDA)
         note_history(finding, pointer->allocation);
+    if (pointer->local.name)
+        finding_note(finding, pointer->local.declared, "declared here");
     note_host_call(finding, pointer->caller, "allocated on the host here");
     note_host_call(finding, pointer->freed_by, "freed here");
 }

@@ -41,10 +41,14 @@ void check_slot(const struct call *call, const void *slot, size_t bytes) {
                      "%s runs on the host: pass the address of a host variable, and "
                      "cudaMemcpy the pointer to the device if a kernel needs it there",
                      call->name);
-    } else if (pointer.end && pointer.end - pointer.address < bytes) {
+    } else if (!pointer_has_room(call, &pointer, bytes)) {
         finding = CALL_FINDING(call, CODE_MALLOC_SLOT, "the result of %s does not fit in %s",
                                call->name, describe_pointer(&pointer).text);
         note_origin(finding, &pointer);
+        finding_help(finding,
+                     "it needs %zu bytes: declare the variable as a pointer, or a pitch as a "
+                     "size_t, and give a table sizeof(pointer) for each slot",
+                     bytes);
     } else {
         require_usable(call, &pointer, "result");
         return;

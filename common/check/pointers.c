@@ -65,6 +65,20 @@ struct pointer pointer_at(uintptr_t address) {
     return host_pointer_at(address);
 }
 
+bool pointer_has_room(const struct call *call, struct pointer *pointer, size_t bytes) {
+    if (pointer->kind == POINTER_OTHER_HOST)
+        return host_can_read(pointer->address + bytes - 1);
+    if (pointer->kind != POINTER_STACK)
+        return !pointer->end || bytes <= pointer->end - pointer->address;
+    struct local local;
+    if (!local_is_overrun(call->site, pointer->address, bytes, &local))
+        return true;
+    pointer->local = local;
+    pointer->start = local.start;
+    pointer->end = local.start ? local.end : 0;
+    return false;
+}
+
 bool pointer_is_pageable(const struct pointer *pointer) {
     return pointer->kind >= POINTER_HEAP;
 }

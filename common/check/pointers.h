@@ -5,6 +5,7 @@
 #define CUCLINIC_CHECK_POINTERS_H
 
 #include "check/allocations.h"
+#include "check/host/locals.h"
 #include "check/layer.h"
 
 /** Where a pointer leads. */
@@ -28,10 +29,14 @@ struct pointer {
     struct allocation *allocation; /**< for POINTER_CUDA */
     uintptr_t caller, freed_by;    /**< for POINTER_HEAP; see struct heap_block */
     const char *symbol;            /**< for POINTER_GLOBAL */
+    struct local local;            /**< for POINTER_STACK, once pointer_has_room() has said no */
 };
 
 /** Looks @p address up. */
 struct pointer pointer_at(uintptr_t address);
+
+/** Whether @p call may use @p bytes at @p pointer; true where its bounds are not known. */
+bool pointer_has_room(const struct call *call, struct pointer *pointer, size_t bytes);
 
 /** Whether it leads to ordinary host memory, which the device cannot use. */
 bool pointer_is_pageable(const struct pointer *pointer);

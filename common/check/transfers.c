@@ -3,7 +3,6 @@
 #include "check/describe.h"
 #include "check/habits.h"
 #include "check/modules.h"
-#include "report/stack.h"
 
 #include <string.h>
 
@@ -11,7 +10,7 @@
 struct end {
     const char *role, *verb;
     const struct side *side;
-    const struct pointer *pointer;
+    struct pointer *pointer;
     bool must_be_device, must_be_host;
 };
 
@@ -189,20 +188,22 @@ static void help_with_size(struct finding *finding, size_t wanted, size_t size) 
                               "element's sizeof, and that this is the array you meant");
 }
 
-static uintptr_t limit_of(const struct pointer *pointer, size_t extent) {
-    if (pointer->kind == POINTER_STACK && extent > sizeof(long double))
-        return stack_frame_end(pointer->address);
-    if (pointer->kind == POINTER_OTHER_HOST && !host_can_read(pointer->address + extent - 1))
-        return pointer->address + extent - 1;
-    return pointer->end;
+static void help_with_local(struct finding *finding, const struct local *local) {
+    if (local->kind == LOCAL_POINTER)
+        finding_help(finding, "%s is a pointer already: drop the & to reach what it points to",
+                     local->name);
+    else if (local->kind == LOCAL_VECTOR)
+        finding_help(finding, "a std::vector keeps its elements elsewhere: pass %s.data()",
+                     local->name);
+    else if (!local->name)
+        finding_help(finding, "check the size; and if the variable is a pointer, drop the &");
 }
 
 static void check_size(const struct call *call, const struct transfer *transfer,
                        const struct end *end) {
-    const struct pointer *pointer = end->pointer;
+    struct pointer *pointer = end->pointer;
     size_t extent = transfer_extent(transfer, end->side);
-    uintptr_t limit = limit_of(pointer, extent);
-    if (!limit || extent <= limit - pointer->address)
+    if (pointer_has_room(call, pointer, extent))
         return;
     struct finding *finding =
         CALL_FINDING(call, pointer_is_on_host(pointer) ? CODE_HOST_OVERRUN : CODE_DEVICE_OVERRUN,
@@ -216,12 +217,12 @@ static void check_size(const struct call *call, const struct transfer *transfer,
     note_origin(finding, pointer);
     help_with_size(finding, extent, pointer->end - pointer->start);
     if (pointer->kind == POINTER_STACK)
-        finding_help(finding, "check the size; and if the variable is a pointer, drop the &");
+        help_with_local(finding, &pointer->local);
     report_error(finding);
 }
 
 static void check_fill(const struct call *call, const struct transfer *transfer,
-                       const struct pointer *pointer) {
+                       struct pointer *pointer) {
     struct end end = {"destination", "writes", &transfer->to, pointer, .must_be_device = true};
     require_usable(call, pointer, end.role);
     check_not_placeholder(call, &end, false);
@@ -230,8 +231,8 @@ static void check_fill(const struct call *call, const struct transfer *transfer,
     check_size(call, transfer, &end);
 }
 
-void check_transfer(const struct call *call, const struct transfer *transfer,
-                    const struct pointer *to, const struct pointer *from) {
+void check_transfer(const struct call *call, const struct transfer *transfer, struct pointer *to,
+                    struct pointer *from) {
     if (!from) {
         check_fill(call, transfer, to);
         return;

@@ -15,20 +15,24 @@ bool stack_holds(uintptr_t address) {
 }
 
 struct frame_search {
-    uintptr_t address, end;
+    uintptr_t address;
+    struct stack_frame frame;
 };
 
-static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data) {
+// The unwinder gives each function's lowest address, which is where its callee's frame ends.
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *function, void *data) {
     struct frame_search *search = data;
-    uintptr_t top = _Unwind_GetCFA(frame);
-    if (top <= search->address)
-        return _URC_NO_REASON;
-    search->end = top;
-    return _URC_END_OF_STACK;
+    uintptr_t lowest = _Unwind_GetCFA(function);
+    if (lowest > search->address) {
+        search->frame.end = lowest;
+        return _URC_END_OF_STACK;
+    }
+    search->frame.return_address = _Unwind_GetIP(function);
+    return _URC_NO_REASON;
 }
 
-uintptr_t stack_frame_end(uintptr_t address) {
-    struct frame_search search = {address, 0};
+struct stack_frame stack_frame_of(uintptr_t address) {
+    struct frame_search search = {address, {0}};
     _Unwind_Backtrace(visit_frame, &search);
-    return search.end;
+    return search.frame;
 }

@@ -10,7 +10,13 @@
 /** Whether @p address lies on this thread's stack. */
 bool stack_holds(uintptr_t address);
 
-/** Where the locals of the function that owns @p address end, or 0 if that cannot be told. */
-uintptr_t stack_frame_end(uintptr_t address);
+/** A function that is waiting for a call to return. */
+struct stack_frame {
+    uintptr_t return_address; /**< where it will go on */
+    uintptr_t end;            /**< of its locals; 0 if that cannot be told */
+};
+
+/** The frame that @p address lies in. */
+struct stack_frame stack_frame_of(uintptr_t address);
 
 #endif

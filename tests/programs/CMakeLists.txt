@@ -1,11 +1,13 @@
 # The host-side checks, tested from outside: CUDA programs in, findings out.
 include(harness/scenarios.cmake)
 
-foreach(topic allocation copies shapes lifetime host_order managed stream_order threads
+foreach(topic allocation copies locals shapes lifetime host_order managed stream_order threads
         library_calls launches warnings runtime unchanged features thrust limits)
     add_scenarios(programs/${topic} ${topic}.cu)
 endforeach()
 add_scenarios(programs/per_thread per_thread.cu FLAGS --default-stream per-thread)
+add_scenarios(programs/shared_places shared_places.cu FLAGS -Xcompiler=-fstack-protector-all)
+add_scenarios(programs/shared_places_optimised shared_places.cu FLAGS -O2)
 
 # CMake may find another toolkit's library, so the header must be this one's.
 find_file(CUBLAS_HEADER cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
