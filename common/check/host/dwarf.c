@@ -56,14 +56,16 @@ static const int number_bytes[FORM_COUNT] = {
     [DW_FORM_ref_sig8] = 8,
 };
 
-// What one source file contributes. It is never freed, as its entries point to it.
+// What one source file contributes.
 struct dwarf_unit {
     const uint8_t *start;
     uintptr_t first_pc;
     const uint8_t **layouts;
     size_t layout_count;
+    struct dwarf_unit *next;
 };
 
+static struct dwarf_unit *units; // kept, since the entries that were visited point to them
 static struct section strings, ranges;
 
 static uint64_t read_unsigned(const uint8_t **at) {
@@ -197,19 +199,25 @@ static bool read_layouts(struct dwarf_unit *unit, const uint8_t *at) {
     return true;
 }
 
-// The entry at the top of the unit that begins at `start`, if that is DWARF 4.
-static struct dwarf_entry open_unit(const uint8_t *start) {
+// The entry at the top of `unit`, if that is DWARF 4.
+static struct dwarf_entry open_unit(struct dwarf_unit *unit) {
     struct section tables = executable_section(".debug_abbrev");
-    const uint8_t *at = start + sizeof(uint32_t); // past its length
+    const uint8_t *at = unit->start + sizeof(uint32_t); // past its length
     uint64_t version = read_fixed(&at, 2), table = read_fixed(&at, 4);
     at++; // the size of an address
-    struct dwarf_unit unit = {.start = start};
-    if (version != 4 || table >= tables.size || !read_layouts(&unit, tables.bytes + table)) {
-        free(unit.layouts);
+    if (version != 4 || table >= tables.size || !read_layouts(unit, tables.bytes + table))
         return (struct dwarf_entry){0};
+    unit->first_pc = dwarf_get(entry_at(unit, at), DW_AT_low_pc).number;
+    return entry_at(unit, at);
+}
+
+static void visit_below(struct dwarf_entry entry, void (*visit)(struct dwarf_entry function)) {
+    for (int depth = entry.has_children; depth; depth += entry.tag ? entry.has_children : -1) {
+        entry = stored_after(entry);
+        // The linker leaves 0 in the place of a function that it dropped.
+        if (entry.tag == DW_TAG_subprogram && dwarf_get(entry, DW_AT_low_pc).number)
+            visit(entry);
     }
-    unit.first_pc = dwarf_get(entry_at(&unit, at), DW_AT_low_pc).number;
-    return entry_at(memcpy(malloc(sizeof unit), &unit, sizeof unit), at);
 }
 
 void dwarf_visit_functions(bool (*is_wanted)(const char *producer),
@@ -219,16 +227,17 @@ void dwarf_visit_functions(bool (*is_wanted)(const char *producer),
     ranges = executable_section(".debug_ranges");
     for (size_t offset = 0; offset < info.size;) {
         const uint8_t *at = info.bytes + offset;
-        struct dwarf_entry entry = open_unit(at);
+        struct dwarf_unit *unit = malloc(sizeof *unit);
+        *unit = (struct dwarf_unit){at, .next = units};
         offset += sizeof(uint32_t) + read_fixed(&at, 4);
-        const char *producer = dwarf_get(entry, DW_AT_producer).text;
-        if (!producer || !is_wanted(producer))
-            continue;
-        for (int depth = entry.has_children; depth; depth += entry.tag ? entry.has_children : -1) {
-            entry = stored_after(entry);
-            // The linker leaves 0 in the place of a function that it dropped.
-            if (entry.tag == DW_TAG_subprogram && dwarf_get(entry, DW_AT_low_pc).number)
-                visit(entry);
+        struct dwarf_entry top = open_unit(unit);
+        const char *producer = dwarf_get(top, DW_AT_producer).text;
+        if (producer && is_wanted(producer)) {
+            units = unit;
+            visit_below(top, visit);
+        } else {
+            free(unit->layouts);
+            free(unit);
         }
     }
 }
