@@ -140,7 +140,7 @@ struct finding *stray_pointer_finding(const struct launch *launch, struct place 
                                       uintptr_t address) {
     static const struct {
         const char *what, *help;
-    } words[] = {
+    } strays[] = {
         [POINTER_NULL] = {"a null pointer",
                           "allocate into the very variable that the kernel is given"},
         [POINTER_UNSET] = {"a pointer that was never set",
@@ -159,7 +159,7 @@ struct finding *stray_pointer_finding(const struct launch *launch, struct place 
         return failed_call_finding(place, kernel.text);
     enum pointer_kind kind = pointer.kind < POINTER_WILD ? pointer.kind : POINTER_WILD;
     struct finding *finding =
-        finding_new(CODE_KERNEL_POINTER, place, "%s follows %s", kernel.text, words[kind].what);
-    finding_help(finding, "%s", words[kind].help);
+        finding_new(CODE_KERNEL_POINTER, place, "%s follows %s", kernel.text, strays[kind].what);
+    finding_help(finding, "%s", strays[kind].help);
     return finding;
 }

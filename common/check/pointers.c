@@ -75,7 +75,7 @@ bool pointer_has_room(const struct call *call, struct pointer *pointer, size_t b
         return true;
     pointer->local = local;
     pointer->start = local.start;
-    pointer->end = local.start ? local.end : 0;
+    pointer->end = local.end;
     return false;
 }
 

@@ -10,7 +10,7 @@
 struct end {
     const char *role, *verb;
     const struct side *side;
-    struct pointer *pointer;
+    const struct pointer *pointer;
     bool must_be_device, must_be_host;
 };
 
@@ -201,28 +201,28 @@ static void help_with_local(struct finding *finding, const struct local *local) 
 
 static void check_size(const struct call *call, const struct transfer *transfer,
                        const struct end *end) {
-    struct pointer *pointer = end->pointer;
+    struct pointer pointer = *end->pointer;
     size_t extent = transfer_extent(transfer, end->side);
-    if (pointer_has_room(call, pointer, extent))
+    if (pointer_has_room(call, &pointer, extent))
         return;
     struct finding *finding =
-        CALL_FINDING(call, pointer_is_on_host(pointer) ? CODE_HOST_OVERRUN : CODE_DEVICE_OVERRUN,
+        CALL_FINDING(call, pointer_is_on_host(&pointer) ? CODE_HOST_OVERRUN : CODE_DEVICE_OVERRUN,
                      "%s %s past the end of its %s", call->name, end->verb, end->role);
-    if (pointer->start)
+    if (pointer.start)
         finding_detail(finding, "%s %zu bytes at offset %zu of %s", end->verb, extent,
-                       pointer->address - pointer->start, describe_pointer(pointer).text);
+                       pointer.address - pointer.start, describe_pointer(&pointer).text);
     else
         finding_detail(finding, "%s %zu bytes, more than %s has there", end->verb, extent,
-                       describe_pointer(pointer).text);
-    note_origin(finding, pointer);
-    help_with_size(finding, extent, pointer->end - pointer->start);
-    if (pointer->kind == POINTER_STACK)
-        help_with_local(finding, &pointer->local);
+                       describe_pointer(&pointer).text);
+    note_origin(finding, &pointer);
+    help_with_size(finding, extent, pointer.end - pointer.start);
+    if (pointer.kind == POINTER_STACK)
+        help_with_local(finding, &pointer.local);
     report_error(finding);
 }
 
 static void check_fill(const struct call *call, const struct transfer *transfer,
-                       struct pointer *pointer) {
+                       const struct pointer *pointer) {
     struct end end = {"destination", "writes", &transfer->to, pointer, .must_be_device = true};
     require_usable(call, pointer, end.role);
     check_not_placeholder(call, &end, false);
@@ -231,8 +231,8 @@ static void check_fill(const struct call *call, const struct transfer *transfer,
     check_size(call, transfer, &end);
 }
 
-void check_transfer(const struct call *call, const struct transfer *transfer, struct pointer *to,
-                    struct pointer *from) {
+void check_transfer(const struct call *call, const struct transfer *transfer,
+                    const struct pointer *to, const struct pointer *from) {
     if (!from) {
         check_fill(call, transfer, to);
         return;

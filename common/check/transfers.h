@@ -12,8 +12,8 @@ size_t transfer_extent(const struct transfer *transfer, const struct side *side)
 
 /** Reports any mistake in the pointers, direction, pitches and sizes of @p transfer, which is not
  *  empty. @p from is NULL for a memset. */
-void check_transfer(const struct call *call, const struct transfer *transfer, struct pointer *to,
-                    struct pointer *from);
+void check_transfer(const struct call *call, const struct transfer *transfer,
+                    const struct pointer *to, const struct pointer *from);
 
 /** Reports a direction or an @p offset that cannot be right for a copy to or from @p variable. */
 void check_symbol_transfer(const struct call *call, const struct transfer *transfer,

@@ -66,7 +66,7 @@ struct dwarf_unit {
 };
 
 static struct dwarf_unit *units; // kept, since the entries that were visited point to them
-static struct section strings, ranges;
+static struct section tables, strings, ranges;
 
 static uint64_t read_unsigned(const uint8_t **at) {
     uint64_t number = 0;
@@ -201,7 +201,6 @@ static bool read_layouts(struct dwarf_unit *unit, const uint8_t *at) {
 
 // The entry at the top of `unit`, if that is DWARF 4.
 static struct dwarf_entry open_unit(struct dwarf_unit *unit) {
-    struct section tables = executable_section(".debug_abbrev");
     const uint8_t *at = unit->start + sizeof(uint32_t); // past its length
     uint64_t version = read_fixed(&at, 2), table = read_fixed(&at, 4);
     at++; // the size of an address
@@ -223,6 +222,7 @@ static void visit_below(struct dwarf_entry entry, void (*visit)(struct dwarf_ent
 void dwarf_visit_functions(bool (*is_wanted)(const char *producer),
                            void (*visit)(struct dwarf_entry function)) {
     struct section info = executable_section(".debug_info");
+    tables = executable_section(".debug_abbrev");
     strings = executable_section(".debug_str");
     ranges = executable_section(".debug_ranges");
     for (size_t offset = 0; offset < info.size;) {

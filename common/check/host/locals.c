@@ -176,6 +176,6 @@ bool local_is_overrun(const struct site *site, uintptr_t address, size_t bytes,
     if (local->end && is_past_declaration(local, frame))
         return true;
     *room = (struct range){address, frame.end};
-    *local = (struct local){.end = frame.end};
+    *local = (struct local){0};
     return bytes > frame.end - address;
 }

@@ -11,16 +11,16 @@
 /** A learner who takes the address of the last two usually means the memory that they lead to. */
 enum local_kind { LOCAL_DATA, LOCAL_POINTER, LOCAL_VECTOR };
 
-/** A variable on the host's stack, or failing that, the rest of its function's frame. */
+/** A variable on the host's stack. */
 struct local {
-    uintptr_t start, end; /**< `start` is 0 for a frame */
+    uintptr_t start, end;
     const char *name;
     enum local_kind kind;
     struct place declared;
 };
 
 /** Whether the call at @p site, in using @p bytes at @p address on this thread's stack, is certain
- *  to run past the end of something. If so, that is left in @p local. */
+ *  to run past the end of a variable or a frame. If so, @p local is the variable, or all zeros. */
 bool local_is_overrun(const struct site *site, uintptr_t address, size_t bytes,
                       struct local *local);
 
