@@ -45,10 +45,15 @@ static cudaError_t load_kernels(void) {
     return result;
 }
 
+// Loading also places each module's variables. The driver would do that at the first launch, and
+// might then give them the address of an array that has been freed, which hides a stale pointer.
 static cudaError_t try_gpu(bool needs_every_kernel) {
     cudaError_t result = ORIGINAL(cudaFree)(NULL); // makes the context, which a busy GPU refuses
-    if (result == cudaSuccess)
-        return needs_every_kernel ? load_kernels() : cudaSuccess;
+    if (result == cudaSuccess) {
+        result = load_kernels();
+        ORIGINAL(cudaGetLastError)();
+        return needs_every_kernel ? result : cudaSuccess;
+    }
     int count = 0;
     ORIGINAL(cudaGetDeviceCount)(&count);
     ORIGINAL(cudaGetLastError)();
