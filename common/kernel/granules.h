@@ -42,16 +42,56 @@ INLINE uint64_t bytes_in_granule(uint64_t granule, uint64_t start, uint64_t end)
     return bytes;
 }
 
-/** Some bytes of one granule. */
-struct granule_bytes {
-    uint64_t granule, bytes;
+/** Is given some bits of one word of a bitmap. */
+typedef void bits_visitor(void *context, uint64_t word, uint64_t bits);
+
+/** Bits that are kept from their visitor until no more can join them. */
+struct pending_bits {
+    uint64_t word, bits;
 };
 
-/** The most entries that list_granules() makes. */
-enum { MOST_GRANULES = 2 * WARP_SIZE };
+/** Adds to them. */
+INLINE void add_bits(struct pending_bits *pending, uint64_t word, uint64_t bits,
+                     bits_visitor *visit, void *context) {
+    if (word != pending->word || pending->bits & bits) {
+        if (pending->bits)
+            visit(context, pending->word, pending->bits);
+        *pending = (struct pending_bits){word, 0};
+    }
+    pending->bits |= bits;
+}
 
-/** Lists the bytes that some @p lanes of @p access use, and returns the number of entries. A byte
- *  is in two of them only if lanes share it that are not neighbours. */
-unsigned list_granules(const struct access *access, uint32_t lanes, struct granule_bytes *list);
+/** The same for 64 bits that start at any @p position of the bitmap. */
+INLINE void add_window(struct pending_bits *pending, uint64_t position, uint64_t bits,
+                       bits_visitor *visit, void *context) {
+    uint64_t beyond = bits >> 1 >> (63 - position % 64);
+    add_bits(pending, position / 64, bits << position % 64, visit, context);
+    if (beyond)
+        add_bits(pending, position / 64 + 1, beyond, visit, context);
+}
+
+/** Gives @p visit the bits that some @p lanes of @p access use, in a bitmap with one for each
+ *  2^@p shift bytes of the region. With a shift of 0 its words are granules. A bit is given twice
+ *  only if lanes share it that are not neighbours. */
+INLINE void visit_bits(const struct access *access, uint32_t lanes, unsigned shift,
+                       bits_visitor *visit, void *context) {
+    const struct shape *shape = access->shape;
+    uint64_t size = access->bytes >> shift, start = shape ? access->shape_start >> shift : 0;
+    struct pending_bits pending = {0};
+    if (shape && size == 1 && shape->follows == ALL_LANES - 1) {
+        add_window(&pending, start, lanes, visit, context);
+    } else if (shape && shape->lanes == lanes && (size == 1 || shift == 0)) {
+        const struct windows *windows = size == 1 ? &shape->by_element : &shape->by_byte;
+        for (const struct window *at = windows->list, *end = at + windows->count; at < end; at++)
+            add_window(&pending, start + at->start, at->bits, visit, context);
+    } else {
+        uint64_t element = low_bits(size), base = access->base;
+        FOR_EACH_LANE(lane, lanes & ~(access->repeats & lanes << 1)) {
+            uint64_t position = (base + access->offsets[lane]) >> shift;
+            add_bits(&pending, position / 64, element << position % 64, visit, context);
+        }
+    }
+    visit(context, pending.word, pending.bits);
+}
 
 #endif

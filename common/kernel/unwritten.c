@@ -300,8 +300,17 @@ static bool is_read_only(struct tool_state state, const struct region *region) {
     return region->kind != REGION_SHARED && !may_write(inspection_of(state)->info.code, region);
 }
 
+// Only an unknown value, or a copy that has not arrived, can make part of an array unwritten again.
+static void mute_if_written(struct tool_state state, struct region *region,
+                            const struct written *written) {
+    if (written->below >= region->bytes && !region->is_unfollowed &&
+        !(region->kind == REGION_SHARED && inspection_of(state)->info.code->has_async_copies))
+        ignore_while_known(region, &unwritten_tool);
+}
+
 static void on_access(struct tool_state state, struct access *access) {
     struct written *written = written_of(access->region);
+    mute_if_written(state, access->region, written);
     if (access->operation == OPERATION_LOAD && written->below < access->region->bytes)
         on_load(state, access, written);
     else if (access->operation == OPERATION_LOAD && is_read_only(state, access->region))
@@ -342,6 +351,7 @@ static void on_barrier(struct tool_state state, struct block *handle,
     for (uint32_t i = 0; i < shared_count(state); i++) {
         advance_written(&arrays[i]);
         ignore_reads(&arrays[i], &unwritten_tool, written_of(&arrays[i])->below >= arrays[i].bytes);
+        mute_if_written(state, &arrays[i], written_of(&arrays[i]));
     }
 }
 

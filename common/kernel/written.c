@@ -53,10 +53,19 @@ INLINE void mark(struct written *written, uint64_t start, uint64_t end, bool is_
             mark_granule(written, granule, bytes_in_granule(granule, start, end), is_contended);
 }
 
+static inline void mark_alone(void *written, uint64_t granule, uint64_t bytes) {
+    mark_granule(written, granule, bytes, false);
+}
+
+static inline void mark_contended(void *written, uint64_t granule, uint64_t bytes) {
+    mark_granule(written, granule, bytes, true);
+}
+
 static void mark_access(struct written *written, const struct access *access) {
-    struct granule_bytes list[MOST_GRANULES];
-    for (unsigned i = 0, count = list_granules(access, access->lanes, list); i < count; i++)
-        mark_granule(written, list[i].granule, list[i].bytes, access->is_contended);
+    if (access->is_contended)
+        visit_bits(access, access->lanes, 0, mark_contended, written);
+    else
+        visit_bits(access, access->lanes, 0, mark_alone, written);
 }
 
 // A byte that stays unwritten must not seem written even for a moment: another block's atomic would
@@ -105,14 +114,22 @@ INLINE uint32_t test_each_lane(const struct written *written, const struct acces
     return unwritten;
 }
 
+struct bit_test {
+    const struct written *written;
+    uint64_t missing;
+};
+
+static inline void test_granule(void *context, uint64_t granule, uint64_t bytes) {
+    struct bit_test *test = context;
+    test->missing |= ~test->written->bits[granule] & bytes;
+}
+
 INLINE uint32_t test_lanes(const struct written *written, const struct access *access) {
-    struct granule_bytes list[MOST_GRANULES];
-    if (shape_of(access) && access->shape_start + access->shape->span <= written->below)
+    if (access->shape && access->shape_start + access->shape->span <= written->below)
         return 0;
-    for (unsigned i = 0, count = list_granules(access, access->lanes, list); i < count; i++)
-        if (~written->bits[list[i].granule] & list[i].bytes)
-            return test_each_lane(written, access, access->lanes);
-    return 0;
+    struct bit_test test = {written, 0};
+    visit_bits(access, access->lanes, 0, test_granule, &test);
+    return test.missing ? test_each_lane(written, access, access->lanes) : 0;
 }
 
 // A byte that the host wrote may equal its poison by chance, so narrow accesses count only

@@ -120,8 +120,7 @@ VECTORISED static struct cost count_new_request(struct counted_block *block,
 
 INLINE void count_request(struct counted_block *block, const struct access *access,
                           enum request_kind kind) {
-    const struct instruction_plan *plan =
-        &block->kernel->plans[access->instruction - block->instructions];
+    const struct instruction_plan *plan = &block->kernel->plans[access->instruction->pc];
     if (plan->merge.is_absorbed)
         return;
     uint32_t bytes = plan->merge.bytes ? plan->merge.bytes : access->bytes;
@@ -228,8 +227,7 @@ static void count_new_shape(struct tool_state state, const struct shaped_load *l
 
 VECTORISED static void on_shaped_load(struct tool_state state, const struct shaped_load *load) {
     struct counted_block *block = state.block;
-    const struct instruction_plan *plan =
-        &block->kernel->plans[load->instruction - block->instructions];
+    const struct instruction_plan *plan = &block->kernel->plans[load->instruction->pc];
     struct known_pattern *known = &block->tally->patterns[plan->pattern];
     unsigned start = (load->region->start + load->start) % SECTOR_BYTES;
     if (load->instruction->space == PTX_CONST)
@@ -291,8 +289,7 @@ static void on_branch(struct tool_state state, struct warp *handle,
     if (!lanes)
         return;
     struct counted_block *block = state.block;
-    struct line_tally *line =
-        line_at(block, blamed(block, handle, lanes, branch - block->instructions));
+    struct line_tally *line = line_at(block, blamed(block, handle, lanes, branch->pc));
     line->counts.of[BRANCHES]++;
     line->counts.of[DIVERGENT_BRANCHES] += taken && taken != lanes;
     if (are_several(taken) && are_several(lanes & ~taken)) {

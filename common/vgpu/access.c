@@ -115,8 +115,7 @@ static void note_poll(struct warp *warp, const struct access *access) {
 INLINE unsigned char *fetch(struct warp *warp, struct access *access, unsigned char *buffer) {
     enum { FEW_LANES = 8 };
     const struct instruction *load = access->instruction;
-    if (!load->is_simple_load || __builtin_popcount(access->lanes) <= FEW_LANES ||
-        warp->unknown_count) {
+    if (!load->is_simple || __builtin_popcount(access->lanes) <= FEW_LANES || warp->unknown_count) {
         unsigned char *data = destination_of(warp, load, buffer);
         transfer_lanes(access, data, false);
         return data == buffer || warp->unknown_count ? data : NULL;
@@ -161,21 +160,11 @@ static bool changes_memory(const struct access *access) {
     return false;
 }
 
-INLINE void note_store(struct warp *warp, const struct access *access) {
-    uint32_t pc = pc_of(warp, access->instruction);
-    if (!warp->code->has_sync_points)
-        return;
-    if (warp->last_store.lanes && warp->last_store.who.pc == pc)
-        warp->last_store.lanes |= access->lanes;
-    else
-        warp->last_store = trace_of(warp, access->instruction, access->lanes);
-}
-
 INLINE void store(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     _Alignas(64) unsigned char buffer[WARP_SIZE * 32];
     find_stored_data(warp, access, buffer);
-    note_store(warp, access);
+    note_store(warp, instruction, access->lanes);
     if (access->unknown_lanes && access->region->kind != REGION_SHARED)
         use_stored_unknowns(warp, access);
     warp->changed |= !instruction->is_strong || changes_memory(access);
@@ -186,7 +175,7 @@ INLINE void store(struct warp *warp, struct access *access) {
 
 static void update(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
-    note_store(warp, access);
+    note_store(warp, instruction, access->lanes);
     if (warp->unknown_count)
         collect_atomic_unknowns(warp, access);
     emit_before_atomic(warp, access);
@@ -197,10 +186,6 @@ static void update(struct warp *warp, struct access *access) {
     warp->changed |= access->changed_lanes != 0;
     if (instruction->is_result_used)
         note_poll(warp, access);
-}
-
-static uint64_t base_for(uint64_t offset) {
-    return offset < MOST_OFFSET / 2 ? 0 : (offset - MOST_OFFSET / 2) & -(uint64_t)64;
 }
 
 // Keeps the lanes that are in the first one's region. See narrow() for the result.
@@ -229,16 +214,6 @@ INLINE void perform(struct warp *warp, struct access *access) {
         update(warp, access);
 }
 
-INLINE void begin(struct access *access, const struct instruction *instruction, uint32_t lanes) {
-    access->instruction = instruction;
-    access->operation = instruction->step == STEP_LOAD    ? OPERATION_LOAD
-                        : instruction->step == STEP_STORE ? OPERATION_STORE
-                                                          : OPERATION_ATOMIC;
-    access->bytes = instruction->bytes;
-    access->lanes = lanes;
-    access->unknown_lanes = 0;
-}
-
 VECTORISED void access_memory(struct warp *warp, const struct instruction *instruction,
                               uint32_t lanes) {
     if (warp->unknown_count)
@@ -246,7 +221,7 @@ VECTORISED void access_memory(struct warp *warp, const struct instruction *instr
     while (lanes) {
         uint64_t address = address_of(warp, instruction, lowest(lanes));
         struct access access;
-        begin(&access, instruction, lanes);
+        begin_access(&access, instruction, lanes);
         if (is_on_stack(warp, instruction, address)) {
             lanes &= ~access_stack(warp, &access);
             continue;
@@ -259,30 +234,17 @@ VECTORISED void access_memory(struct warp *warp, const struct instruction *instr
     }
 }
 
-INLINE void describe_by_shape(struct access *restrict access, const struct placed_shape *placed) {
-    const struct shape *shape = access->shape = placed->shape;
-    uint32_t lanes = access->lanes;
-    access->shape_start = placed->start;
-    access->region = placed->region;
-    access->base = base_for(placed->start);
-    for (uint32_t lane = 0, start = placed->start - access->base; lane < WARP_SIZE; lane++)
-        access->offsets[lane] = start + shape->offsets[lane];
-    access->follows = shape->follows & lanes & lanes << 1;
-    access->repeats = shape->repeats & lanes & lanes << 1;
-    access->is_partial = false;
-}
-
 AVX2 void access_in_shape(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
                           const struct placed_shape *placed) {
     struct access access;
-    begin(&access, instruction, lanes);
-    describe_by_shape(&access, placed);
+    begin_access(&access, instruction, lanes);
+    describe_by_shape(&access, *placed);
     perform(warp, &access);
 }
 
 void expand_load(struct access *access, const struct shaped_load *load) {
-    begin(access, load->instruction, load->lanes);
-    describe_by_shape(access, &(struct placed_shape){load->shape, load->region, load->start});
+    begin_access(access, load->instruction, load->lanes);
+    describe_by_shape(access, (struct placed_shape){load->shape, load->region, load->start});
     complete_access(load->warp, access);
 }
 

@@ -7,9 +7,6 @@
 
 #include "vgpu/machine.h"
 
-/** The groups of eight lanes in a warp, each of which fills an AVX2 register with words. */
-enum { OCTETS = WARP_SIZE / 8 };
-
 /** Runs a load, a store or an atomic. */
 void access_memory(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 
@@ -28,7 +25,7 @@ struct placed_shape {
 void access_in_shape(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
                      const struct placed_shape *placed);
 
-/** Puts what a @p load fetches in its register; see instruction::is_simple_load. Needs AVX2. */
+/** Puts what a simple @p load fetches in its register; see instruction::is_simple. Needs AVX2. */
 void gather_lanes(struct warp *warp, struct access *load);
 
 /** Raises @p fault for the access by @p lane. If that is survived, its results become zeros. */
@@ -86,12 +83,47 @@ INLINE bool is_on_stack(const struct warp *warp, const struct instruction *instr
 /** The largest of access::offsets. */
 enum { MOST_OFFSET = 1 << 29 };
 
+/** The access::base for an access near @p offset of its region. */
+INLINE uint64_t base_for(uint64_t offset) {
+    return offset < MOST_OFFSET / 2 ? 0 : (offset - MOST_OFFSET / 2) & -(uint64_t)64;
+}
+
+/** Starts to fill in @p access. */
+INLINE void begin_access(struct access *access, const struct instruction *instruction,
+                         uint32_t lanes) {
+    access->instruction = instruction;
+    access->operation = (enum operation)(instruction->step - STEP_LOAD);
+    access->bytes = instruction->bytes;
+    access->lanes = lanes;
+    access->unknown_lanes = 0;
+}
+
+/** Fills in where the lanes of @p access lie, given its shape. */
+INLINE void describe_by_shape(struct access *restrict access, struct placed_shape placed) {
+    const struct shape *shape = access->shape = placed.shape;
+    uint32_t lanes = access->lanes;
+    access->shape_start = placed.start;
+    access->region = placed.region;
+    access->base = base_for(placed.start);
+    for (uint32_t lane = 0, start = placed.start - access->base; lane < WARP_SIZE; lane++)
+        access->offsets[lane] = start + shape->offsets[lane];
+    access->follows = shape->follows & lanes & lanes << 1;
+    access->repeats = shape->repeats & lanes & lanes << 1;
+    access->is_partial = false;
+}
+
+/** Remembers that @p lanes have done some work, in case they go round a sync point. */
+INLINE void note_store(struct warp *warp, const struct instruction *store, uint32_t lanes) {
+    if (!warp->code->has_sync_points)
+        return;
+    if (warp->last_store.lanes && warp->last_store.who.pc == store->pc)
+        warp->last_store.lanes |= lanes;
+    else
+        warp->last_store = trace_of(warp, store, lanes);
+}
+
 /** Fills in where the lanes of @p access lie. False if it cannot vouch for them all. Needs AVX2. */
 bool classify_addresses(const struct warp *warp, struct access *access, uint64_t first_address);
-
-/** Runs a load that is marked as instruction::loads_shared_words, or returns false
- *  unless all 32 lanes read one array whose reads are ignored. Needs AVX2. */
-bool load_unwatched_words(struct warp *warp, const struct instruction *load);
 
 /** Runs a tex; see texture_fetch.c. */
 void fetch_from_texture(struct warp *warp, const struct instruction *instruction, uint32_t lanes);

@@ -66,7 +66,7 @@ VECTORISED void arrive_at_barrier(struct warp *warp, const struct instruction *i
         emit_counted_barrier(warp, lanes, number, false);
 
     bool waits = !(instruction->ptx->flags & PTX_MOD_ARRIVE);
-    park(warp, (struct group){.pc = pc_of(warp, instruction) + !waits,
+    park(warp, (struct group){.pc = instruction->pc + !waits,
                               .lanes = lanes,
                               .depth = warp->depth,
                               .state = waits ? GROUP_AT_BARRIER : GROUP_YIELDED,

@@ -36,8 +36,7 @@ static void lay_out_shared(struct block *block) {
     }
     if (total != block->shared_bytes) {
         free(block->shared_storage);
-        block->shared_storage =
-            must_allocate_aligned(total + 32, 1); // a vector load may run past the end
+        block->shared_storage = must_allocate_aligned(total, 1);
         block->shared_bytes = total;
     }
     for (uint32_t i = 0, offset = 0; i < code->shared_count; i++) {
@@ -78,8 +77,10 @@ struct block *start_block(struct worker *worker, uint64_t number) {
     block->busy_barriers = block->furthest_left.lanes = 0;
     block->is_stuck = false;
     block->round = block->idle_rounds = block->failed_waits = 0;
-    for (uint32_t i = 0; i < run->code->shared_count; i++)
+    for (uint32_t i = 0; i < run->code->shared_count; i++) {
         atomic_store_explicit(&block->shared[i].ignored_by, 0, memory_order_relaxed);
+        atomic_store_explicit(&block->shared[i].muted_by, 0, memory_order_relaxed);
+    }
     emit_block_started(block);
     return block;
 }

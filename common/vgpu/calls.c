@@ -11,21 +11,13 @@ uint32_t blamed_pc(const struct warp *warp, unsigned lane, const struct instruct
         for (uint32_t depth = calls->depth[lane]; depth-- > 0;)
             if (warp->code->instructions[calls->levels[depth].pc[lane]].place.file)
                 return calls->levels[depth].pc[lane];
-    return pc_of(warp, instruction);
+    return instruction->pc;
 }
 
 struct actor actor_at(const struct warp *warp, unsigned lane,
                       const struct instruction *instruction) {
     return (struct actor){warp->block->number, warp->index * WARP_SIZE + lane,
                           blamed_pc(warp, lane, instruction)};
-}
-
-struct trace trace_of(const struct warp *warp, const struct instruction *instruction,
-                      uint32_t lanes) {
-    unsigned lane = lowest(lanes);
-    return (struct trace){lanes, actor_at(warp, lane, instruction),
-                          instruction->function ? warp->calls.levels[0].pc[lane]
-                                                : pc_of(warp, instruction)};
 }
 
 uint32_t frame_offset(const struct warp *warp, uint32_t function, unsigned lane) {
@@ -169,7 +161,7 @@ INLINE uint32_t record_call(struct warp *warp, const struct instruction *call, u
     }
     struct call_level *level = &calls->levels[warp->depth];
     uint32_t top = calls->top[lowest(lanes)];
-    fill_lanes(level->pc, lanes, pc_of(warp, call));
+    fill_lanes(level->pc, lanes, call->pc);
     fill_lanes(level->callee, lanes, callee);
     fill_lanes(level->top, lanes, top);
     fill_lanes(level->saved_count, lanes, calls->saved_count[lowest(lanes)]);

@@ -20,8 +20,11 @@ enum { SLOT_BYTES = 64 };
 /** The most results and operands of one instruction, and the most roots that are followed. */
 enum { MAX_RESULTS = 4, MAX_OPERANDS = 5, MAX_ROOTS = 64 };
 
-/** How many address registers a warp remembers the pattern of; see struct pattern. */
-enum { PATTERN_COUNT = 4 };
+/** An access is of 1, 2, 4, 8, 16 or 32 bytes in each lane. */
+enum { ACCESS_SIZES = 6 };
+
+/** How many address registers a warp remembers the shape of. */
+enum { SHAPE_SLOT_COUNT = 4 };
 
 /** Where a value comes from. */
 enum value_kind {
@@ -106,16 +109,18 @@ struct instruction {
     bool writes_freely; /**< its results are temporaries, so idle lanes may be overwritten */
     bool follows_on;    /**< it only computes, in the same lanes as the instruction before */
     bool guard_negated;
-    bool loads_shared_words; /**< the commonest load of all, which has a path of its own */
-    bool is_simple_load; /**< it puts up to 4 bytes in one 32-bit register, with zeros above them */
+    /** It is a plain load or store of up to 4 bytes, to or from one 32-bit register. A load puts
+     *  zeros above them. */
+    bool is_simple;
     bool is_plain_barrier; /**< __syncthreads() */
     bool is_call_slot;     /**< it moves one whole register to or from an argument or a result */
     uint8_t address_width; /**< of its address register, if it may have a shape; else 0 */
-    uint8_t shape_guess;   /**< its place in shape_cache::guesses */
     uint8_t bytes;         /**< that each lane accesses */
     uint8_t space;         /**< enum ptx_space */
-    uint8_t pattern;       /**< which of the warp's patterns such a load uses */
-    bool reuses_pattern;   /**< an earlier load has found it */
+    uint8_t shape_slot;    /**< of its address register, in warp::shapes; the last is for no use */
+    bool reuses_shape;     /**< an earlier access has filled that in */
+    uint32_t shape_guess;  /**< its place in shape_cache::guesses */
+    uint32_t pc;           /**< its number */
     uint32_t ignored_by;   /**< a bit for each tool; see ignore_load() */
     uint8_t watched;       /**< WATCHED_NOT_FINITE and so on */
     uint8_t float_type;    /**< enum ptx_type, of what is watched */
@@ -196,7 +201,7 @@ struct kernel_code {
 
     bool needs_serial_blocks; /**< one block may see what another does, so they run in order */
     bool has_sync_points;     /**< barriers or warp operations */
-    bool has_fences;
+    bool has_fences, has_async_copies;
     bool may_recurse, prints;
     bool is_repeatable; /**< what it does depends on its arguments and on memory alone, and shows
                            only there */
@@ -207,9 +212,9 @@ struct kernel_code {
     uint64_t written_roots; /**< of all stores and atomics */
     uint64_t read_roots;    /**< of all loads; all ones if one from global memory has none */
     uint64_t strong_roots;  /**< likewise, of all atomic and volatile accesses */
-    bool writes_anywhere;   /**< some store to global memory has no known root */
+    uint64_t roots_by_size[ACCESS_SIZES]; /**< likewise, of the accesses of 1, 2, 4... bytes */
+    bool writes_anywhere;                 /**< some store to global memory has no known root */
 
-    uint32_t ignoring_tools;      /**< those that ignore any of its loads */
     void *tool_states[MAX_TOOLS]; /**< see kernel_state() */
 };
 

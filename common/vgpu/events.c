@@ -103,9 +103,10 @@ void emit_shaped_load(const struct shaped_load *load, uint32_t watchers) {
 void emit_before_atomic(struct warp *warp, struct access *access) {
     const struct block *block = warp->block;
     complete_access(warp, access);
-    uint32_t set = block->run->hear_atomics;
+    uint32_t set = block->run->hear_atomics, muted = muted_tools(block->run, access->region);
     for (const struct attached_tool *at; (at = next_of(block->run, &set));)
-        at->tool->before_atomic(state_of(block, at), access);
+        if (!(muted & bit_of(at->tool)))
+            at->tool->before_atomic(state_of(block, at), access);
 }
 
 void emit_async_group(struct warp *warp, const struct instruction *instruction, uint32_t lanes) {
@@ -217,9 +218,13 @@ void ignore_reads(struct region *region, const struct tool *tool, bool ignore) {
         atomic_fetch_and(&region->ignored_by, ~bit_of(tool));
 }
 
+void ignore_while_known(struct region *region, const struct tool *tool) {
+    if (!(region->muted_by & bit_of(tool)))
+        atomic_fetch_or(&region->muted_by, bit_of(tool));
+}
+
 void ignore_load(struct run *run, uint32_t pc, const struct tool *tool) {
     run->code->instructions[pc].ignored_by |= bit_of(tool);
-    run->code->ignoring_tools |= bit_of(tool);
 }
 
 void unwatch_region(struct region *region, const struct tool *tool) {

@@ -206,8 +206,7 @@ static void work(unsigned number, void *context) {
     worker->executed = worker->reported = worker->clock = 0;
     memset(worker->excused, 0, sizeof worker->excused);
     memset(worker->regions, 0, sizeof worker->regions);
-    for (uint32_t i = 0; i < worker->run->code->access_count && i < SHAPE_GUESSES; i++)
-        worker->shapes.guesses[i].quiet_load = NULL;
+    start_guesses(&worker->shapes, worker->run->code->access_count);
 
     run_with_default_floats(worker);
 
@@ -297,6 +296,7 @@ static void leave_regions(struct run *run) {
     for (size_t i = 0; i < run->region_count; i++) {
         struct region *region = run->regions_used[i];
         atomic_store_explicit(&region->ignored_by, 0, memory_order_relaxed);
+        atomic_store_explicit(&region->muted_by, 0, memory_order_relaxed);
         if (may_write(run->code, region))
             region_changed(region);
     }

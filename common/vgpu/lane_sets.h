@@ -16,12 +16,13 @@
 #define VECTORISED
 #endif
 
-/** Lets the compiler use AVX2 in one function, and FMA and F16C, which came before it. */
-#define AVX2 __attribute__((target("avx2,fma,f16c")))
+/** Lets the compiler use AVX2 in one function, and the extensions that came with or before it. */
+#define AVX2 __attribute__((target("avx2,fma,f16c,bmi,bmi2")))
 
 /** Whether such functions may be called. */
 static inline bool has_avx2(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi2");
 }
 
 /** Makes a helper part of each copy of the function that calls it. */

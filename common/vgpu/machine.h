@@ -49,8 +49,9 @@ struct run {
     uint32_t hear_flow, hear_blocks, hear_barriers, hear_atomics, hear_warp_operations;
     bool watches_floats; /**< some tool wants tool::not_finite */
 
-    bool keeps_order; /**< see keep_blocks_in_order() */
-    bool is_parallel; /**< more than one thread may be running blocks */
+    atomic_bool has_unknowns; /**< some register has held unknown bits */
+    bool keeps_order;         /**< see keep_blocks_in_order() */
+    bool is_parallel;         /**< more than one thread may be running blocks */
     struct region argument_region;
     struct region **regions_used; /**< the global ones that find_region() has been asked for */
     size_t region_count;
@@ -110,16 +111,6 @@ struct trace {
     uint32_t outer_pc; /**< within the kernel itself: the call, if it was in a function */
 };
 
-/** How the lanes of an address register lie in a shared array. An unrolled loop loads through one
- *  register many times, with different offsets, and the register is looked at only once. */
-struct pattern {
-    _Alignas(32) uint32_t words[WARP_SIZE]; /**< from the first of each eight lanes */
-    bool is_compact;                        /**< each of `words` is under 8 */
-    int64_t first, last;                    /**< the offsets that keep all lanes in bounds */
-    const unsigned char *storage;           /**< where address 0 would be kept */
-    uint32_t watchers; /**< the tools that want to hear of reads of that array */
-};
-
 /** Up to 32 threads. */
 struct warp {
     unsigned char *file; /**< its registers */
@@ -135,7 +126,9 @@ struct warp {
     uint32_t group_count;
     struct group groups[WARP_SIZE];
 
-    struct pattern patterns[PATTERN_COUNT];
+    struct shape_guess *guesses; /**< its worker's */
+    /** What some address registers were last seen to hold; see instruction::shape_slot. */
+    const struct shape *shapes[SHAPE_SLOT_COUNT + 1];
 
     uint32_t *unknown_lanes;   /**< by place / SLOT_BYTES */
     struct unknown **unknowns; /**< likewise; made when needed */
@@ -284,11 +277,6 @@ INLINE void merge_lanes(union lanes *restrict to, const union lanes *restrict fr
     }
 }
 
-/** The number of @p instruction. */
-INLINE uint32_t pc_of(const struct warp *warp, const struct instruction *instruction) {
-    return instruction - warp->code->instructions;
-}
-
 /** The low @p bytes of @p value, extended with its sign if @p is_signed. */
 INLINE uint64_t extend(uint64_t value, unsigned bytes, bool is_signed) {
     unsigned spare = (64 - 8 * bytes) % 64;
@@ -324,10 +312,15 @@ bool emit_unknown_used(struct warp *warp, struct actor user, enum value_use use,
 void emit_builtin(struct warp *warp, const struct builtin_call *call);
 bool emit_fault(struct block *block, const struct fault *fault);
 
+/** The tools that need not hear of @p region for now; see ignore_while_known(). */
+INLINE uint32_t muted_tools(const struct run *run, const struct region *region) {
+    return run->has_unknowns ? 0 : region->muted_by;
+}
+
 /** The tools that want to hear of writes to @p region, which is shared or global. */
 INLINE uint32_t write_watchers(const struct run *run, const struct region *region) {
-    return region->kind == REGION_SHARED ? run->watch_shared
-                                         : run->watch_global & ~region->unwatched_by;
+    return (region->kind == REGION_SHARED ? run->watch_shared : run->watch_global) &
+           ~(region->unwatched_by | muted_tools(run, region));
 }
 
 /** The tools that want to hear of reads of @p region. */
@@ -345,7 +338,7 @@ INLINE void complete_access(struct warp *warp, struct access *access) {
     access->warp = warp;
     access->first_thread = warp->index * WARP_SIZE;
     access->pc = instruction->function ? blamed_pc(warp, lowest(access->lanes), instruction)
-                                       : pc_of(warp, instruction);
+                                       : instruction->pc;
     access->is_contended =
         run->is_parallel && access->region && access->region->kind != REGION_SHARED;
 }
@@ -439,8 +432,18 @@ void call_builtin(struct warp *warp, const struct instruction *call, uint32_t la
 uint32_t frame_offset(const struct warp *warp, uint32_t function, unsigned lane);
 
 /** Notes that @p lanes run @p instruction. */
-struct trace trace_of(const struct warp *warp, const struct instruction *instruction,
-                      uint32_t lanes);
+INLINE struct trace trace_of(const struct warp *warp, const struct instruction *instruction,
+                             uint32_t lanes) {
+    unsigned lane = lowest(lanes);
+    struct trace trace = {lanes,
+                          {warp->block->number, warp->index * WARP_SIZE + lane, instruction->pc},
+                          instruction->pc};
+    if (instruction->function) {
+        trace.who.pc = blamed_pc(warp, lane, instruction);
+        trace.outer_pc = warp->calls.levels[0].pc[lane];
+    }
+    return trace;
+}
 
 /** @}
  *  @name barrier.c and collective.c
@@ -460,7 +463,7 @@ INLINE bool join_barrier(struct warp *warp, const struct instruction *instructio
     warp->arrived[0] = warp->active;
     warp->last_store.lanes &= ~warp->active;
     warp->groups[warp->group_count++] =
-        (struct group){pc_of(warp, instruction), warp->active, warp->depth, GROUP_AT_BARRIER, 0};
+        (struct group){instruction->pc, warp->active, warp->depth, GROUP_AT_BARRIER, 0};
     warp->active = 0;
     return true;
 }

@@ -53,6 +53,7 @@ struct region {
     enum region_kind kind;
     _Atomic uint32_t unwatched_by; /**< a bit for each tool that need never hear of it */
     _Atomic uint32_t ignored_by;   /**< a bit for each tool that need not hear of reads for now */
+    _Atomic uint32_t muted_by;     /**< the same for all accesses; see ignore_while_known() */
     bool is_freed;                 /**< a freed heap block is remembered for a while */
     uint64_t roots;      /**< which of the running kernel's roots point into it; see code.h */
     uint64_t run_number; /**< of the last launch that used it */

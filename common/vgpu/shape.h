@@ -10,10 +10,23 @@
 
 #include "vgpu/alu/alu.h"
 
-/** A bit for each of the 64 bytes from `start` on. */
-struct byte_window {
-    uint64_t bytes;
-    uint32_t start;
+/** What a shape uses, as bits. Something is in two windows only if lanes share it that are not
+ *  neighbours. */
+struct windows {
+    uint32_t count;
+    /** A bit for each of the 64 bytes, or elements, from `start` on. */
+    struct window {
+        uint64_t bits;
+        uint32_t start;
+    } list[WARP_SIZE];
+};
+
+/** How the lanes of a shape lie, which decides the quickest way to move their bytes. */
+enum shape_form {
+    SHAPE_SCATTERED,
+    SHAPE_ROWS,  /**< each eight lanes use consecutive elements */
+    SHAPE_ALIKE, /**< each eight use one element */
+    SHAPE_NEAR,  /**< each four use elements among 16 bytes; see shape::near_starts */
 };
 
 /** A shape. It stays as it is, at the same address, until the launch ends. */
@@ -22,10 +35,12 @@ struct shape {
     uint32_t lanes, follows, repeats;         /**< as in struct access */
     uint32_t bytes;                           /**< of each lane */
     uint32_t span;                            /**< from the lowest byte to the end of the highest */
-    uint32_t window_count;
-    bool is_dense; /**< its windows lie end to end from 0 on, and some may be empty */
-    /** The bytes that are used. A byte is in two only if lanes share it that are not neighbours. */
-    struct byte_window windows[];
+    enum shape_form form;
+    uint32_t
+        near_starts[WARP_SIZE / 4]; /**< where those 16 bytes start; they lie within the span */
+    /** For each byte of each lane's word, which of the 16 it is, or -1 for a zero. */
+    _Alignas(32) int8_t near_bytes[WARP_SIZE][4];
+    struct windows by_element, by_byte;
 };
 
 #endif

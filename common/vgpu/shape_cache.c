@@ -2,24 +2,14 @@
 #include "vgpu/shape_cache.h"
 
 #include "base/alloc.h"
+#include "vgpu/octets.h"
 
 #include <stdlib.h>
 
-enum { MOST_SHAPES = SHAPE_SLOTS / 2, LONGEST_SPAN = 1 << 27, WINDOW_BYTES = 64 };
+enum { MOST_SHAPES = SHAPE_SLOTS / 2, LONGEST_SPAN = 1 << 27, WINDOW_BITS = 64, NEAR_BYTES = 16 };
 
 INLINE uint64_t lane_address(struct addressing of, unsigned lane) {
     return of.width == 8 ? of.addresses->u64[lane] : of.addresses->u32[lane];
-}
-
-static void add_to_windows(struct shape *shape, uint32_t offset) {
-    struct byte_window *last = &shape->windows[shape->window_count ? shape->window_count - 1 : 0];
-    uint32_t shift = offset - last->start;
-    uint64_t bytes = low_bits(shape->bytes);
-    if (shape->window_count && shift <= WINDOW_BYTES - shape->bytes &&
-        !(last->bytes & bytes << shift))
-        last->bytes |= bytes << shift;
-    else
-        shape->windows[shape->window_count++] = (struct byte_window){bytes, offset};
 }
 
 static void add_lane(struct shape *shape, unsigned lane, uint32_t offset) {
@@ -28,37 +18,65 @@ static void add_lane(struct shape *shape, unsigned lane, uint32_t offset) {
         shape->follows |= 1U << lane;
     if (has_neighbour && offset == shape->offsets[lane - 1])
         shape->repeats |= 1U << lane;
-    else
-        add_to_windows(shape, offset);
     shape->offsets[lane] = offset;
     shape->lanes |= 1U << lane;
     shape->span = offset + shape->bytes > shape->span ? offset + shape->bytes : shape->span;
 }
 
-// Such windows are the quickest to shift, so they are used if they are not many more.
-static void make_dense(struct shape *shape) {
-    struct byte_window windows[WARP_SIZE] = {0};
-    uint32_t count = round_up(shape->span, WINDOW_BYTES) / WINDOW_BYTES;
-    if (count > WARP_SIZE || count > shape->window_count + 1)
-        return;
-    FOR_EACH_LANE(lane, shape->lanes & ~shape->repeats) {
-        uint32_t offset = shape->offsets[lane];
-        uint64_t *bytes = &windows[offset / WINDOW_BYTES].bytes, own = low_bits(shape->bytes)
-                                                                       << offset % WINDOW_BYTES;
-        if (*bytes & own)
-            return;
-        *bytes |= own;
+static int compare_offsets(const void *a, const void *b) {
+    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
+}
+
+// Makes windows with a bit for each `unit` of bytes. Those of a short span start at multiples of
+// 64, so that what a shift pushes out of one falls into the next.
+static void find_windows(struct windows *windows, const struct shape *shape, uint32_t unit) {
+    uint32_t offsets[WARP_SIZE], count = 0, size = shape->bytes / unit;
+    FOR_EACH_LANE(lane, shape->lanes & ~shape->repeats)
+    offsets[count++] = shape->offsets[lane];
+    qsort(offsets, count, sizeof *offsets, compare_offsets);
+    bool is_short = shape->span / unit <= WINDOW_BITS * WARP_SIZE / 2;
+    struct window *window = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t position = offsets[i] / unit;
+        if (!window || position - window->start > WINDOW_BITS - size ||
+            offsets[i] == offsets[i - 1]) {
+            window = &windows->list[windows->count++];
+            window->start = is_short ? position & -WINDOW_BITS : position;
+        }
+        window->bits |= low_bits(size) << (position - window->start);
     }
-    for (uint32_t i = 0; i < count; i++)
-        shape->windows[i] = (struct byte_window){windows[i].bytes, i * WINDOW_BYTES};
-    shape->window_count = count;
-    shape->is_dense = true;
+}
+
+// Returns false unless the four lanes from `first` on are near one another.
+static bool find_near_bytes(struct shape *shape, unsigned first) {
+    uint32_t lanes = shape->lanes & 15U << first, start = shape->span - NEAR_BYTES;
+    FOR_EACH_LANE(lane, lanes)
+    start = shape->offsets[lane] < start ? shape->offsets[lane] : start;
+    shape->near_starts[first / 4] = start;
+    memset(shape->near_bytes[first], -1, 4 * sizeof *shape->near_bytes);
+    FOR_EACH_LANE(lane, lanes) {
+        if (shape->offsets[lane] + shape->bytes > start + NEAR_BYTES)
+            return false;
+        for (uint32_t byte = 0; byte < shape->bytes; byte++)
+            shape->near_bytes[lane][byte] = (int8_t)(shape->offsets[lane] + byte - start);
+    }
+    return true;
+}
+
+static enum shape_form find_form(struct shape *shape) {
+    if (!(~shape->follows & WITHIN_OCTETS))
+        return SHAPE_ROWS;
+    if (!(~shape->repeats & WITHIN_OCTETS))
+        return SHAPE_ALIKE;
+    bool is_near = shape->bytes <= 4 && shape->span >= NEAR_BYTES;
+    for (unsigned first = 0; first < WARP_SIZE && is_near; first += 4)
+        is_near = find_near_bytes(shape, first);
+    return is_near ? SHAPE_NEAR : SHAPE_SCATTERED;
 }
 
 // Lanes that are far apart or misaligned are left out, so that no access ever matches the result.
 static struct shape *new_shape(struct addressing of) {
-    struct shape *shape =
-        must_allocate_aligned(1, sizeof *shape + WARP_SIZE * sizeof *shape->windows);
+    struct shape *shape = must_allocate_aligned(1, sizeof *shape);
     shape->bytes = of.bytes;
     uint64_t least = UINT64_MAX;
     FOR_EACH_LANE(lane, of.lanes)
@@ -68,7 +86,9 @@ static struct shape *new_shape(struct addressing of) {
         if (offset < LONGEST_SPAN && offset % of.bytes == 0)
             add_lane(shape, lane, offset);
     }
-    make_dense(shape);
+    shape->form = find_form(shape);
+    find_windows(&shape->by_element, shape, shape->bytes);
+    find_windows(&shape->by_byte, shape, 1);
     return shape;
 }
 
@@ -97,10 +117,21 @@ const struct shape *likely_shape(struct shape_cache *cache, struct addressing of
     return cache->slots[index].shape;
 }
 
+void start_guesses(struct shape_cache *cache, uint32_t count) {
+    if (count > cache->guess_capacity) {
+        free(cache->guesses);
+        cache->guesses = must_allocate_aligned(count, sizeof *cache->guesses);
+        cache->guess_capacity = count;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        cache->guesses[i].block = NULL;
+}
+
 void tidy_shapes(struct shape_cache *cache) {
     if (cache->count < MOST_SHAPES / 2)
         return;
     for (size_t i = 0; i < SHAPE_SLOTS; i++)
         free(cache->slots[i].shape);
+    free(cache->guesses);
     memset(cache, 0, sizeof *cache);
 }

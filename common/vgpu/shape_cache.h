@@ -7,28 +7,31 @@
 #include "vgpu/lane_sets.h"
 #include "vgpu/shape.h"
 
+struct block;
 struct region;
 
-enum { SHAPE_SLOT_BITS = 10, SHAPE_SLOTS = 1 << SHAPE_SLOT_BITS, SHAPE_GUESSES = 256 };
+enum { SHAPE_SLOT_BITS = 10, SHAPE_SLOTS = 1 << SHAPE_SLOT_BITS };
 
 /** What an instruction did last, and will mostly do again. */
 struct shape_guess {
     _Alignas(64) const struct shape *shape; /**< may be NULL */
     uintptr_t last_used;                    /**< where that was in the host's memory */
-    uint32_t misses;                        /**< how often in a row it has had no known shape */
 
-    /** The instruction, if it is a load from a region that nothing writes and no tool wants in full
-     * in this launch; else NULL. The rest is then of that region. */
-    const struct instruction *quiet_load;
-    uint64_t start, room; /**< the shape may start so much after the region does */
-    const unsigned char *storage;
+    /** NULL unless the instruction has used a region in this launch, in this structure of a block.
+     *  The rest is then of that region. */
+    const struct block *block;
     struct region *region;
-    uint32_t watchers; /**< the tools that get tool::shaped_load */
+    uint64_t start;         /**< what the address register would hold for its first byte */
+    uint64_t room;          /**< the shape may start so much after that */
+    unsigned char *storage; /**< NULL unless the instruction is simple, and so is the memory */
+    uint32_t watchers;      /**< the tools that may want to hear of it */
+    uint32_t misses;        /**< how often in a row it has had no known shape */
 };
 
 /** A hash table of shapes. */
 struct shape_cache {
-    struct shape_guess guesses[SHAPE_GUESSES];
+    struct shape_guess *guesses; /**< by instruction::shape_guess */
+    uint32_t guess_capacity;
     struct shape_slot {
         uint64_t key;
         struct shape *shape; /**< NULL if the slot is free */
@@ -47,6 +50,9 @@ struct addressing {
 /** The shape that an access has if it has any known one, or NULL. Only a few lanes are looked at,
  *  so the caller must compare the rest. A shape is learnt when it comes for the second time. */
 const struct shape *likely_shape(struct shape_cache *cache, struct addressing of);
+
+/** Makes room for @p count guesses, and has them forget their regions. */
+void start_guesses(struct shape_cache *cache, uint32_t count);
 
 /** Empties @p cache if it is filling up. No launch may be running. */
 void tidy_shapes(struct shape_cache *cache);

@@ -155,6 +155,7 @@ VECTORISED struct warp *start_warp(struct block *block, uint32_t index) {
         index_threads(worker);
     }
     warp->block = block;
+    warp->guesses = worker->shapes.guesses;
     warp->index = index;
     for (uint32_t i = 0; i < code->varying_count; i++)
         set_varying(warp, &code->values[code->varying[i]]);

@@ -75,7 +75,7 @@ INLINE bool may_flow_through_memory(const struct origin *origin) {
 /** The ways of using a value, as opposed to carrying it. */
 enum value_use { USED_TO_BRANCH, USED_AS_ADDRESS, USED_IN_ATOMIC, USED_IN_STORE, USED_IN_PRINTF };
 
-/** What an access does. */
+/** What an access does, in the order of enum step. */
 enum operation { OPERATION_LOAD, OPERATION_STORE, OPERATION_ATOMIC };
 
 /** One access by some lanes of a warp to one region. It is in bounds and aligned. */
@@ -385,6 +385,10 @@ struct actor actor_at(const struct warp *warp, unsigned lane,
 /** Says whether @p tool can do without hearing of reads of @p region, until the block ends or, for
  * a global region, the launch. Reads that no tool wants are several times faster. */
 void ignore_reads(struct region *region, const struct tool *tool, bool ignore);
+
+/** Says that @p tool can do without hearing of any access to @p region for as long, provided that
+ *  no thread of the launch has come by an unknown value. It may hear of them all the same. */
+void ignore_while_known(struct region *region, const struct tool *tool);
 
 /** Has one thread run the blocks, in order. Call it when the launch starts. */
 void keep_blocks_in_order(struct run *run);

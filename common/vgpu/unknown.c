@@ -37,6 +37,8 @@ void set_unknown(struct warp *warp, uint32_t at, unsigned lane, uint64_t bits,
         return;
     }
     struct unknown *unknown = make_unknown(warp, at);
+    if (!warp->block->run->has_unknowns)
+        warp->block->run->has_unknowns = true;
     unknown->bits[lane] = bits;
     unknown->origins[lane] = origin;
     set_unknown_lanes(warp, at, unknown_lanes_at(warp, at) | 1U << lane);

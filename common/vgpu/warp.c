@@ -33,7 +33,7 @@ void end_lanes(struct warp *warp, uint32_t lanes) {
 static void note_leaving(struct warp *warp, const struct instruction *exit, uint32_t lanes) {
     struct trace left = warp->last_store;
     left.lanes &= lanes;
-    if (exit->guard && (!left.lanes || left.outer_pc < pc_of(warp, exit)))
+    if (exit->guard && (!left.lanes || left.outer_pc < exit->pc))
         left = trace_of(warp, exit, lanes);
     else if (left.lanes)
         left.who.thread = warp->index * WARP_SIZE + lowest(left.lanes);
@@ -54,6 +54,15 @@ INLINE void compute_into(const struct warp *warp, const struct instruction *inst
     for (int i = 0; uses_scratch && i < ALU_MAX_RESULTS; i++)
         results[i] = lanes_at(warp, warp->code->scratch[i]);
     instruction->alu.run(&instruction->alu, results, (const union lanes **)registers);
+}
+
+// Returns as alu_shortcut does.
+INLINE bool compute_directly(unsigned char *file, const struct instruction *instruction,
+                             uint32_t result) {
+    const uint32_t *at = instruction->operands;
+    return instruction->alu.direct(&instruction->alu, (union lanes *)(file + result),
+                                   (union lanes *)(file + at[0]), (union lanes *)(file + at[1]),
+                                   (union lanes *)(file + at[2]), NULL);
 }
 
 VECTORISED void compute_masked(struct warp *warp, const struct instruction *instruction,
@@ -121,8 +130,7 @@ static void take_switch(struct warp *warp, const struct instruction *instruction
         if (index >= instruction->target_count)
             raise_fault(warp, instruction, lane, (struct fault){.kind = FAULT_TRAP});
         uint32_t target = instruction->targets[index];
-        park_at(warp, target, 1U << lane,
-                target <= pc_of(warp, instruction) ? GROUP_YIELDED : GROUP_READY);
+        park_at(warp, target, 1U << lane, target <= instruction->pc ? GROUP_YIELDED : GROUP_READY);
     }
 }
 
@@ -153,7 +161,7 @@ static uint32_t run_control_step(struct warp *warp, const struct instruction *in
         return lanes;
     case STEP_COLLECTIVE:
         lanes = arrive_at_collective(warp, instruction, lanes);
-        park_at(warp, pc_of(warp, instruction), lanes, GROUP_AT_COLLECTIVE);
+        park_at(warp, instruction->pc, lanes, GROUP_AT_COLLECTIVE);
         return lanes;
     default:
         raise_fault(warp, instruction, lowest(lanes),
@@ -172,42 +180,65 @@ INLINE uint32_t guarded_lanes(struct warp *warp, const struct instruction *instr
 // Tells the tools of the instructions from `*untold` to `last`, which ends a basic block.
 static void emit_flow(struct warp *warp, const struct instruction **untold,
                       const struct instruction *last, uint32_t taken) {
-    emit_executed(warp, warp->active, pc_of(warp, *untold), pc_of(warp, last) + 1);
+    emit_executed(warp, warp->active, (*untold)->pc, last->pc + 1);
     if (last->guard && (last->step == STEP_BRANCH || last->step == STEP_EXIT))
         emit_branch(warp, last, taken);
     *untold = last + 1;
 }
 
-// Runs `instruction`, and those after it that need nothing more. Returns the next.
-INLINE const struct instruction *compute(struct warp *warp, const struct instruction *instruction,
-                                         uint32_t lanes) {
-    bool is_whole = lanes == warp->live, goes_on = lanes == warp->active;
-    if (__builtin_expect(warp->unknown_count, 0)) {
-        compute_with_unknowns(warp, instruction, lanes);
-        if (instruction->watched & warp->watching)
-            watch_floats(warp, instruction, lanes);
-        return instruction + 1;
+// Returns as alu_shortcut does.
+INLINE bool compute_one(struct warp *warp, unsigned char *file,
+                        const struct instruction *instruction, uint32_t lanes, bool is_whole) {
+    bool is_free = is_whole || instruction->writes_freely;
+    uint32_t at = instruction->results[0];
+    if (__builtin_expect(instruction->alu.direct && is_free, 1))
+        return compute_directly(file, instruction, at);
+    if (instruction->alu.direct) {
+        uint32_t scratch = warp->code->scratch[0];
+        bool is_finite = compute_directly(file, instruction, scratch);
+        merge_lanes(lanes_at(warp, at), lanes_at(warp, scratch), width_at(warp, at), lanes);
+        return is_finite;
     }
+    if (is_free)
+        compute_into(warp, instruction, false);
+    else
+        compute_masked(warp, instruction, lanes);
+    return false;
+}
+
+// Runs `instruction`, and those after it that need nothing more. Returns the next.
+INLINE const struct instruction *compute_run(struct warp *warp,
+                                             const struct instruction *instruction, uint32_t lanes,
+                                             bool is_whole) {
+    unsigned char *file = warp->file;
     do {
-        if (is_whole | instruction->writes_freely)
-            compute_into(warp, instruction, false);
-        else
-            compute_masked(warp, instruction, lanes);
-        if (instruction->watched & warp->watching)
+        bool is_finite = compute_one(warp, file, instruction, lanes, is_whole);
+        if (instruction->watched &&
+            instruction->watched & warp->watching & ~(is_finite ? WATCHED_NOT_FINITE : 0))
             watch_floats(warp, instruction, lanes);
-    } while ((++instruction)->follows_on & goes_on);
+    } while ((++instruction)->follows_on);
     return instruction;
 }
 
+INLINE const struct instruction *compute(struct warp *warp, const struct instruction *instruction,
+                                         uint32_t lanes) {
+    if (__builtin_expect(!warp->unknown_count, 1))
+        return lanes == warp->live ? compute_run(warp, instruction, lanes, true)
+                                   : compute_run(warp, instruction, lanes, false);
+    compute_with_unknowns(warp, instruction, lanes);
+    if (instruction->watched & warp->watching)
+        watch_floats(warp, instruction, lanes);
+    return instruction + 1;
+}
+
 INLINE void run_access(struct warp *warp, const struct instruction *instruction, uint32_t lanes) {
-    if (instruction->loads_shared_words && load_unwatched_words(warp, instruction))
-        return;
-    if (instruction->is_call_slot && access_call_slot(warp, instruction, lanes))
-        return;
     if (instruction->address_width && !warp->unknown_count) {
         access_by_shape(warp, instruction, lanes);
         return;
     }
+    warp->shapes[instruction->shape_slot] = NULL;
+    if (instruction->is_call_slot && access_call_slot(warp, instruction, lanes))
+        return;
     access_memory(warp, instruction, lanes);
     if (instruction->watched & warp->watching)
         watch_floats(warp, instruction, lanes);
@@ -222,7 +253,7 @@ INLINE const struct instruction *diverge(struct warp *warp, uint32_t taken,
     bool is_backward = target < next;
     const struct instruction *ahead = is_backward ? next : target;
     uint32_t behind = is_backward ? taken : warp->active & ~taken;
-    park_at(warp, pc_of(warp, ahead), warp->active & ~behind, GROUP_READY);
+    park_at(warp, ahead->pc, warp->active & ~behind, GROUP_READY);
     warp->active = behind;
     *stop = ahead < *stop ? ahead : *stop;
     return is_backward ? target : next;
@@ -244,7 +275,7 @@ INLINE void run_group(struct warp *warp, const struct instruction *at,
             continue;
         if (__builtin_expect(instruction->step == STEP_COMPUTE, 1)) {
             at = compute(warp, instruction, lanes);
-            executed += at - instruction - 1;
+            executed += at[-1].pc - instruction->pc;
             if (is_watched && at == stop && at != instruction + 1)
                 emit_flow(warp, &untold, at - 1, lanes);
         } else if (is_access(instruction)) {

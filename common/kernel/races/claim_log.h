@@ -42,7 +42,8 @@ INLINE struct claim_series *append_claim(struct claim_log *log, const struct cla
     return log->last = series;
 }
 
-/** Makes @p claim the last of @p series, if it fits. */
+/** Makes @p claim the last of @p series, if it fits. Listed addresses never do: no two have one
+ * list. */
 INLINE bool extend_series(struct claim_series *series, const struct claim *claim) {
     struct claim *last = &series->last;
     int64_t start_step = claim->addresses.start - last->addresses.start;
@@ -52,9 +53,10 @@ INLINE bool extend_series(struct claim_series *series, const struct claim *claim
         series->stamp_step = (int32_t)stamp_step;
     }
     if (start_step != series->start_step || stamp_step != series->stamp_step ||
-        !claim->addresses.shape || claim->addresses.shape != last->addresses.shape ||
-        claim->shadow != last->shadow || claim->kind != last->kind ||
-        claim->silent_lanes != last->silent_lanes || claim->barrier_time != last->barrier_time)
+        claim->addresses.shape != last->addresses.shape ||
+        claim->addresses.lanes != last->addresses.lanes || claim->shadow != last->shadow ||
+        claim->kind != last->kind || claim->silent_lanes != last->silent_lanes ||
+        claim->barrier_time != last->barrier_time)
         return false;
     last->addresses.start = claim->addresses.start;
     last->stamp = claim->stamp;

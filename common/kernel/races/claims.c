@@ -6,57 +6,51 @@
 // The logs may take so many times the room of the arrays that they are about, and a little more.
 enum { LOG_SHARE = 2, LOG_ALLOWANCE = 4 << 20, COUNT_EVERY = 64 << 10 };
 
-// Whether some bytes had been claimed before: for the same use, and for the other.
-struct earlier_claims {
+// Claims that are being set, and whether some of their bits were set before: for the same use, and
+// for the other.
+struct claiming {
+    struct usage *usage;
+    struct shadow *shadow;
+    bool is_read, is_contended;
     uint64_t same, other;
 };
 
 // Each thread of the host sets its own bits before it looks at the others, so that of two rivals at
 // least one sees the other.
-INLINE void claim_granule(_Atomic uint64_t *own, const _Atomic uint64_t *other, uint64_t bytes,
-                          bool is_contended, struct earlier_claims *earlier) {
+static inline void claim_word(void *context, uint64_t word, uint64_t bits) {
+    struct claiming *claiming = context;
+    bool has_two_planes = claiming->shadow->bitmap.has_two_planes;
+    _Atomic uint64_t *planes = &claiming->shadow->bitmap.words[word << has_two_planes];
+    _Atomic uint64_t *own = &planes[claiming->is_read];
     uint64_t old = atomic_load_explicit(own, memory_order_relaxed);
-    if (is_contended)
-        while (!atomic_compare_exchange_weak(own, &old, old | bytes))
+    if (!old)
+        note_dirty(claiming->usage, claiming->shadow, word);
+    if (claiming->is_contended)
+        while (!atomic_compare_exchange_weak(own, &old, old | bits))
             continue;
     else
-        atomic_store_explicit(own, old | bytes, memory_order_relaxed);
-    earlier->same |= old & bytes;
-    earlier->other |= other ? *other & bytes : 0;
+        atomic_store_explicit(own, old | bits, memory_order_relaxed);
+    claiming->same |= old & bits;
+    if (has_two_planes)
+        claiming->other |= planes[!claiming->is_read] & bits;
 }
 
-// `may_be_read` is a constant where this is inlined.
-INLINE struct earlier_claims claim_granules(struct race_block *block,
-                                            const struct stamped_access *stamped, uint32_t lanes,
-                                            bool may_be_read) {
-    struct shadow *shadow = stamped->shadow;
-    bool is_read = may_be_read && stamped->kind != ACCESS_WRITE,
-         is_contended = stamped->access->is_contended;
-    struct granule_bytes list[MOST_GRANULES];
-    struct earlier_claims earlier = {0};
-    for (const struct granule_bytes *at = list,
-                                    *end = at + list_granules(stamped->access, lanes, list);
-         at < end; at++) {
-        _Atomic uint64_t *words =
-            claims_in(page_at(shadow, at->granule, &block->usage->pages), at->granule, may_be_read);
-        claim_granule(&words[is_read], may_be_read ? &words[!is_read] : NULL, at->bytes,
-                      is_contended, &earlier);
-    }
-    return earlier;
+enum { CLAIMED_FOR_SAME = 1, CLAIMED_FOR_OTHER = 2 };
+
+// Returns for what some of those bits were claimed before.
+static unsigned set_claims(struct race_block *block, const struct stamped_access *stamped,
+                           uint32_t lanes) {
+    const struct access *access = stamped->access;
+    struct claiming claiming = {block->usage, stamped->shadow, stamped->kind != ACCESS_WRITE,
+                                .is_contended = access->is_contended};
+    visit_bits(access, lanes, stamped->shadow->bitmap.shift, claim_word, &claiming);
+    return (claiming.same ? CLAIMED_FOR_SAME : 0) | (claiming.other ? CLAIMED_FOR_OTHER : 0);
 }
 
-static struct earlier_claims set_claims(struct race_block *block,
-                                        const struct stamped_access *stamped, uint32_t lanes) {
-    return stamped->shadow->may_be_read ? claim_granules(block, stamped, lanes, true)
-                                        : claim_granules(block, stamped, lanes, false);
-}
-
-INLINE bool is_claimed(const struct shadow *shadow, uint64_t offset) {
-    struct page *page = shadow->pages[offset / SHADOW_PAGE_BYTES];
-    if (!page)
-        return false;
-    const _Atomic uint64_t *words = claims_in(page, offset / GRANULE_BYTES, shadow->may_be_read);
-    return (words[0] | words[shadow->may_be_read]) >> offset % GRANULE_BYTES & 1;
+INLINE bool is_claimed(const struct bitmap *bitmap, uint64_t offset) {
+    uint64_t position = offset >> bitmap->shift;
+    const _Atomic uint64_t *planes = &bitmap->words[position / 64 << bitmap->has_two_planes];
+    return (planes[0] | planes[bitmap->has_two_planes]) >> position % 64 & 1;
 }
 
 INLINE uint32_t lanes_at_offsets(const struct access *access, const uint32_t *offsets,
@@ -69,20 +63,23 @@ INLINE uint32_t lanes_at_offsets(const struct access *access, const uint32_t *of
     return distance == (int32_t)distance ? lanes & access->lanes : 0;
 }
 
-// The lanes of `access` that use the same element as they did in `old`.
-INLINE uint32_t lanes_alike(const struct access *access, struct logged_addresses old) {
-    if (old.shape && old.shape == shape_of(access))
-        return old.start == access->shape_start ? access->lanes : 0;
-    if (old.shape)
-        return old.shape->bytes == access->bytes
-                   ? lanes_at_offsets(access, old.shape->offsets, old.start) & old.shape->lanes
+VECTORISED static uint32_t compare_lanes(const struct access *access,
+                                         const struct logged_addresses *old) {
+    if (!old->is_listed)
+        return old->shape->bytes == access->bytes
+                   ? lanes_at_offsets(access, old->shape->offsets, old->start)
                    : 0;
     struct access listed;
     memset(listed.offsets, 0, sizeof listed.offsets);
-    recall_addresses(&listed, old);
-    return listed.bytes == access->bytes
-               ? lanes_at_offsets(access, listed.offsets, old.start) & listed.lanes
-               : 0;
+    recall_addresses(&listed, *old);
+    return listed.bytes == access->bytes ? lanes_at_offsets(access, listed.offsets, old->start) : 0;
+}
+
+// The lanes of `access` that use the same element as they did in `old`.
+INLINE uint32_t lanes_alike(const struct access *access, const struct logged_addresses *old) {
+    if (!old->is_listed && old->shape == access->shape)
+        return old->start == access->shape_start ? access->lanes & old->lanes : 0;
+    return compare_lanes(access, old) & old->lanes;
 }
 
 // The lanes that made a recent claim to the same element. Sets `*latest` to the latest such claim
@@ -94,7 +91,7 @@ INLINE uint32_t owning_lanes(const struct recent_claims *recent,
     for (uint64_t age = 1; age <= recent->count && age <= RECENT_CLAIMS; age++) {
         const struct recent_claim *old = &recent->claims[(recent->count - age) % RECENT_CLAIMS];
         uint32_t lanes =
-            old->shadow == stamped->shadow ? lanes_alike(stamped->access, old->addresses) : 0;
+            old->shadow == stamped->shadow ? lanes_alike(stamped->access, &old->addresses) : 0;
         if (lanes && old->kind == stamped->kind && !*latest)
             *latest = old;
         owners |= lanes;
@@ -105,7 +102,8 @@ INLINE uint32_t owning_lanes(const struct recent_claims *recent,
 // A loop that keeps using one element need only bring its entry up to date.
 INLINE bool renew(const struct recent_claim *latest, const struct claim *claim) {
     struct claim *logged = latest && latest->own_entry ? &latest->own_entry->last : NULL;
-    if (!logged || !claim->addresses.shape || logged->addresses.shape != claim->addresses.shape ||
+    if (!logged || logged->addresses.shape != claim->addresses.shape ||
+        logged->addresses.lanes != claim->addresses.lanes ||
         logged->barrier_time != claim->barrier_time)
         return false;
     logged->stamp = claim->stamp;
@@ -117,7 +115,7 @@ INLINE bool renew(const struct recent_claim *latest, const struct claim *claim) 
 static bool count_log_bytes(struct race_block *block, const struct access *access) {
     struct race_launch *launch = block->launch;
     uint64_t *uncounted = &block->usage->uncounted_bytes;
-    *uncounted += sizeof(struct claim_series) + (shape_of(access) ? 0 : sizeof access->offsets);
+    *uncounted += sizeof(struct claim_series) + (access->shape ? 0 : sizeof access->offsets);
     if (*uncounted < COUNT_EVERY)
         return true;
     uint64_t all = atomic_fetch_add(&launch->log_bytes, *uncounted);
@@ -146,7 +144,7 @@ INLINE bool try_claim(struct race_block *block, const struct stamped_access *sta
     const struct access *access = stamped->access;
     const struct recent_claim *latest = NULL;
     uint32_t owners =
-        is_claimed(stamped->shadow, offset_of(access, lowest(access->lanes)))
+        is_claimed(&stamped->shadow->bitmap, offset_of(access, lowest(access->lanes)))
             ? owning_lanes(&block->recent[access->first_thread / WARP_SIZE], stamped, &latest)
             : 0;
     struct claim claim = {log_addresses(access, &block->usage->pages.arena),
@@ -157,11 +155,10 @@ INLINE bool try_claim(struct race_block *block, const struct stamped_access *sta
                           stamped->kind};
     if (renew(latest, &claim))
         return true;
-    bool is_repeat = owners && set_claims(block, stamped, owners).same;
-    struct earlier_claims rivals = {0};
-    if (owners != access->lanes)
-        rivals = set_claims(block, stamped, access->lanes & ~owners);
-    return !(rivals.same | rivals.other) && log_claim(block, access, &claim, is_repeat);
+    bool is_repeat = owners && set_claims(block, stamped, owners) & CLAIMED_FOR_SAME;
+    bool has_rivals =
+        owners != access->lanes && set_claims(block, stamped, access->lanes & ~owners);
+    return !has_rivals && log_claim(block, access, &claim, is_repeat);
 }
 
 // `author` stands for the block that made the claim, which may have ended.
@@ -197,12 +194,12 @@ static void enter_all_claims(void *context) {
                 enter_claim(&author, claim_before(series, i), &access);
 }
 
-VECTORISED bool claim_bytes(struct race_block *block, const struct stamped_access *stamped,
-                            bool is_speculative) {
+bool claim_bytes(struct race_block *block, const struct stamped_access *stamped,
+                 bool is_speculative) {
     bool is_plain = stamped->kind == ACCESS_WRITE ||
                     (is_among(stamped->kind, PLAIN_READS) && stamped->shadow->may_be_read);
     if (is_plain && !is_speculative && !stamped->skipped && !stamped->access->repeats &&
-        try_claim(block, stamped))
+        stamped->access->bytes >> stamped->shadow->bitmap.shift && try_claim(block, stamped))
         return true;
     // The history compares a store with memory, so other threads' claimed stores must have landed.
     run_alone(block->block, enter_all_claims, &(struct failed_claim){block, stamped});

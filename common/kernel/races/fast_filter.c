@@ -27,7 +27,7 @@ struct logged_access {
 struct tagging_step {
     uint64_t from, to; // the same if it changes no tag
     const struct shape *shape;
-    uint64_t access; // its start, first thread and kind
+    uint64_t access; // its lanes, start, warp and kind
 };
 
 enum { STEP_BITS = 13, STEP_SLOTS = 1 << STEP_BITS };
@@ -144,8 +144,8 @@ static uint16_t *current_tags(struct fast_filter *filter) {
 // The slot that has the step, or else a free one.
 INLINE struct tagging_step *slot_for(struct tagging_steps *known, const struct tagging_step *step) {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    size_t index = (step->from * odd + (step->access << 24) + (uintptr_t)step->shape) * odd >>
-                   (64 - STEP_BITS);
+    size_t index =
+        (step->from + (step->access + (uintptr_t)step->shape) * odd) * odd >> (64 - STEP_BITS);
     for (;; index = (index + 1) % STEP_SLOTS) {
         struct tagging_step *slot = &known->steps[index];
         if (!slot->from || (slot->from == step->from && slot->shape == step->shape &&
@@ -168,10 +168,11 @@ INLINE struct tagging take_step(struct race_block *block, const struct stamped_a
     struct fast_filter *filter = &stamped->shadow->filter;
     const struct access *access = stamped->access;
     struct tagging_steps *known = block->usage->steps;
-    struct tagging_step step = {filter->state, .shape = shape_of(access)};
+    struct tagging_step step = {filter->state, .shape = access->shape};
     bool is_step = step.from && step.shape;
     if (is_step) {
-        step.access = access->shape_start << 16 | access->first_thread << 4 | stamped->kind;
+        step.access = (uint64_t)access->lanes << 32 | access->shape_start << 8 |
+                      access->first_thread / WARP_SIZE << 3 | stamped->kind;
         const struct tagging_step *slot = slot_for(known, &step);
         if (slot->from) {
             filter->state = slot->to;

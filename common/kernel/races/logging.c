@@ -4,7 +4,7 @@ const struct listed_addresses *list_addresses(const struct access *access, struc
     size_t count = __builtin_popcount(access->lanes);
     struct listed_addresses *list =
         arena_take_dirty(arena, sizeof *list + count * sizeof *list->offsets);
-    *list = (struct listed_addresses){access->lanes, access->follows, access->bytes};
+    *list = (struct listed_addresses){access->follows, access->bytes};
     uint32_t *next = list->offsets;
     if (count == WARP_SIZE)
         copy_lanes(next, access->offsets, sizeof *next);
@@ -15,12 +15,13 @@ const struct listed_addresses *list_addresses(const struct access *access, struc
 }
 
 void recall_addresses(struct access *access, struct logged_addresses logged) {
-    const struct shape *shape = logged.shape;
+    const struct shape *shape = logged.is_listed ? NULL : logged.shape;
     access->base = logged.start;
     access->shape = NULL;
-    access->lanes = shape ? shape->lanes : logged.list->lanes;
-    access->follows = shape ? shape->follows : logged.list->follows;
-    access->repeats = shape ? shape->repeats : 0;
+    access->lanes = logged.lanes;
+    access->follows =
+        (shape ? shape->follows : logged.list->follows) & logged.lanes & logged.lanes << 1;
+    access->repeats = shape ? shape->repeats & logged.lanes & logged.lanes << 1 : 0;
     access->bytes = shape ? shape->bytes : logged.list->bytes;
     access->is_contended = false;
     if (shape) {

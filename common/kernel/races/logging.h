@@ -10,15 +10,19 @@
 
 /** Addresses that have no shape. */
 struct listed_addresses {
-    uint32_t lanes, follows, bytes;
+    uint32_t follows, bytes;
     uint32_t offsets[]; /**< of those lanes only */
 };
 
-/** The addresses of an access. One of the pointers is NULL. */
+/** The addresses of an access. */
 struct logged_addresses {
-    const struct shape *shape;
-    const struct listed_addresses *list;
+    union {
+        const struct shape *shape; /**< it may have more lanes */
+        const struct listed_addresses *list;
+    };
     uint64_t start; /**< from which the offsets count */
+    uint32_t lanes;
+    bool is_listed;
 };
 
 /** Copies the addresses of @p access into @p arena. */
@@ -26,9 +30,11 @@ const struct listed_addresses *list_addresses(const struct access *access, struc
 
 /** The addresses of @p access, which take room in @p arena if they have no shape. */
 INLINE struct logged_addresses log_addresses(const struct access *access, struct arena *arena) {
-    if (shape_of(access))
-        return (struct logged_addresses){access->shape, NULL, access->shape_start};
-    return (struct logged_addresses){NULL, list_addresses(access, arena), access->base};
+    if (access->shape)
+        return (struct logged_addresses){
+            {access->shape}, access->shape_start, access->lanes, false};
+    return (struct logged_addresses){
+        {.list = list_addresses(access, arena)}, access->base, access->lanes, true};
 }
 
 /** Sets the addresses of @p access from @p logged. */

@@ -119,6 +119,15 @@ static void on_fence(struct tool_state state, struct warp *warp, const struct in
         order_release(&block->order, warp_index(warp), lanes, scope_of(fence->ptx));
 }
 
+// A claim's bit can stand for as many bytes as the smallest access that may reach the region has.
+static unsigned claim_shift(const struct kernel_code *code, const struct region *region) {
+    unsigned shift = 0;
+    while (shift < ACCESS_SIZES - 1 && !may_reach(code->roots_by_size[shift], region) &&
+           !(region->start >> shift & 1))
+        shift++;
+    return shift;
+}
+
 // The launch's first access to a global region.
 static struct shadow *touch(struct race_launch *launch, struct region *region) {
     struct inspection *inspection = launch->inspection;
@@ -132,6 +141,8 @@ static struct shadow *touch(struct race_launch *launch, struct region *region) {
             shadow->may_be_written && !may_reach(code->strong_roots, region) &&
             !launch->roles->orders_through_memory &&
             inspection->info.block_count * inspection->info.block_threads >= WARP_SIZE;
+        shadow->bitmap.shift = shadow->is_exclusive ? claim_shift(code, region) : 0;
+        shadow->bitmap.has_two_planes = shadow->is_exclusive && shadow->may_be_read;
         launch->exclusive_bytes += shadow->is_exclusive ? region->bytes : 0;
         shadow->needs_whole_footprint =
             !inspection->info.launch->is_ordered_with_all || host_can_see(region);
@@ -242,8 +253,7 @@ VECTORISED static void on_access(struct tool_state state, struct access *access)
     struct race_block *block = state.block;
     struct race_launch *launch = state.launch;
     const struct instruction *instruction = access->instruction;
-    const struct role *role =
-        &launch->roles->of[instruction - launch->inspection->info.code->instructions];
+    const struct role *role = &launch->roles->of[instruction->pc];
     bool is_shared = access->region->kind == REGION_SHARED;
     struct shadow *shadow = *region_state(access->region, &race_tool);
     if (!is_shared && (!shadow || shadow->run_number != launch->inspection->info.number))

@@ -5,11 +5,17 @@
 
 struct shadow *new_shadow(const struct region *region) {
     size_t pages = region->bytes / SHADOW_PAGE_BYTES + 1;
-    size_t extra = region->kind == REGION_SHARED ? region->bytes / 2 + 16 : region->bytes / 8 + 16;
+    size_t words = 2 * (region->bytes / GRANULE_BYTES + 1), chunks = words / CHUNK_WORDS + 1;
+    size_t extra =
+        region->kind == REGION_SHARED ? region->bytes / 2 + 16 : words * sizeof(uint64_t) + chunks;
     struct shadow *shadow = must_allocate(1, sizeof *shadow + pages * sizeof(void *) + extra);
     shadow->region = region;
-    shadow->read_bits = (void *)(shadow->pages + pages); // a region has one of these two
-    shadow->filter.tags = (void *)(shadow->pages + pages);
+    if (region->kind == REGION_SHARED) {
+        shadow->filter.tags = (void *)(shadow->pages + pages);
+    } else {
+        shadow->bitmap.words = (void *)(shadow->pages + pages);
+        shadow->bitmap.is_dirty = (void *)(shadow->bitmap.words + words);
+    }
     return shadow;
 }
 
@@ -17,8 +23,7 @@ struct page *make_page(struct shadow *shadow, uint64_t number, struct pages *pag
     uint64_t granules =
         round_up(shadow->region->bytes, GRANULE_BYTES) / GRANULE_BYTES - number * PAGE_GRANULES;
     granules = granules < PAGE_GRANULES ? granules : PAGE_GRANULES;
-    size_t claims = shadow->is_exclusive ? (1 + shadow->may_be_read) * granules : 0;
-    struct page *page = arena_take(&pages->arena, sizeof *page + claims * sizeof *page->claimed);
+    struct page *page = arena_take(&pages->arena, sizeof *page);
     struct page *known = NULL;
     page->granule_count = granules;
     page->shadow = shadow;

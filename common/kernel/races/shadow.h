@@ -45,7 +45,6 @@ struct page {
     uint64_t number;
     struct page *next;
     struct granule *_Atomic planes[ACCESS_KINDS][PLANE_COUNT];
-    _Atomic uint64_t claimed[]; /**< if it was made while the region was exclusive; see claims.h */
 };
 
 /** Pages of history, and the memory that they are made from. */
@@ -65,6 +64,18 @@ struct fast_filter {
         state; /**< names the accesses that have changed tags, or is 0; see struct tagging_step */
 };
 
+/** A bitmap is cleared in *chunks* of this many words of each plane. */
+enum { CHUNK_WORDS = 64 };
+
+/** What a launch uses of a region that needs no history: the claims, if it has any, and else the
+ *  bytes that are read. It is all zeros between launches. */
+struct bitmap {
+    _Atomic uint64_t *words;
+    atomic_bool *is_dirty; /**< for each chunk: some worker has it in its list; see usage.h */
+    uint8_t shift;         /**< a bit stands for 2^shift bytes */
+    bool has_two_planes;   /**< each word of claims for writing is followed by one for reading */
+};
+
 /** The race check's state on a region. */
 struct shadow {
     const struct region *region;
@@ -77,9 +88,7 @@ struct shadow {
     struct span open[USE_COUNT]; /**< while the footprint is being listed */
     bool is_in_footprint[USE_COUNT];
 
-    /** A bit for each byte that is read, if it is global and nothing can write it in this launch.
-     */
-    _Atomic uint64_t *read_bits;
+    struct bitmap bitmap; /**< of a global region */
     struct fast_filter filter;
     struct page *_Atomic pages[];
 };
@@ -105,12 +114,6 @@ struct page *make_page(struct shadow *shadow, uint64_t number, struct pages *pag
 INLINE struct page *page_at(struct shadow *shadow, uint64_t granule, struct pages *pages) {
     struct page *page = shadow->pages[granule / PAGE_GRANULES];
     return page ? page : make_page(shadow, granule / PAGE_GRANULES, pages);
-}
-
-/** The bytes of @p granule that are claimed for writing and, in the next word if the region
- *  @p may_be_read, those that are claimed for reading. */
-INLINE _Atomic uint64_t *claims_in(struct page *page, uint64_t granule, bool may_be_read) {
-    return &page->claimed[granule % PAGE_GRANULES << may_be_read];
 }
 
 /** A plane of @p page, made from @p pages if there is none. */

@@ -5,20 +5,32 @@
 
 enum { LONG_READ = 4096 }; // bytes; a shorter one is marked in its granules
 
-INLINE void mark_granule(struct pages *pages, struct shadow *shadow, uint64_t granule,
-                         uint64_t bytes) {
-    _Atomic uint64_t *read = &shadow->read_bits[granule];
-    uint64_t old = atomic_load_explicit(read, memory_order_relaxed);
-    if (!(bytes & ~old))
+void add_dirty_chunk(struct usage *usage, struct shadow *shadow, uint64_t chunk) {
+    if (atomic_exchange(&shadow->bitmap.is_dirty[chunk], true))
         return;
-    if (!old && !shadow->pages[granule / PAGE_GRANULES])
-        page_at(shadow, granule, pages); // so that the footprint knows where to look
+    struct dirty_chunk *dirty = arena_take_dirty(&usage->pages.arena, sizeof *dirty);
+    *dirty = (struct dirty_chunk){shadow, chunk, NULL};
+    *(usage->last_dirty ? &usage->last_dirty->next : &usage->first_dirty) = dirty;
+    usage->last_dirty = dirty;
+}
+
+struct reader {
+    struct usage *usage;
+    struct shadow *shadow;
+};
+
+static inline void mark_granule(void *context, uint64_t granule, uint64_t bytes) {
+    const struct reader *reader = context;
+    _Atomic uint64_t *read = &reader->shadow->bitmap.words[granule];
+    if (!(bytes & ~atomic_load_explicit(read, memory_order_relaxed)))
+        return;
+    note_dirty(reader->usage, reader->shadow, granule);
     atomic_fetch_or(read, bytes);
 }
 
 // Most scattered reads are of bytes that have been read before, and this finds that out quickly.
 INLINE bool is_all_marked(const struct shadow *shadow, const struct access *access) {
-    const unsigned char *bits = (const unsigned char *)shadow->read_bits + access->base / 8;
+    const unsigned char *bits = (const unsigned char *)shadow->bitmap.words + access->base / 8;
     uint32_t missing = 0;
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         uint32_t offset = access->offsets[lane] & lane_is_on_32(access->lanes, lane), word;
@@ -28,16 +40,9 @@ INLINE bool is_all_marked(const struct shadow *shadow, const struct access *acce
     return !(missing & low_bits(access->bytes));
 }
 
-INLINE void mark_scattered(struct pages *pages, struct shadow *shadow,
-                           const struct access *access) {
-    struct granule_bytes list[MOST_GRANULES];
-    for (unsigned i = 0, count = list_granules(access, access->lanes, list); i < count; i++)
-        mark_granule(pages, shadow, list[i].granule, list[i].bytes);
-}
-
-INLINE void mark_range(struct pages *pages, struct shadow *shadow, uint64_t start, uint64_t end) {
+INLINE void mark_range(struct reader reader, uint64_t start, uint64_t end) {
     for (uint64_t granule = start / GRANULE_BYTES; granule * GRANULE_BYTES < end; granule++)
-        mark_granule(pages, shadow, granule, bytes_in_granule(granule, start, end));
+        mark_granule(&reader, granule, bytes_in_granule(granule, start, end));
 }
 
 static void close_read(struct usage *usage, const struct open_read *read) {
@@ -47,14 +52,14 @@ static void close_read(struct usage *usage, const struct open_read *read) {
         footprint_add(&usage->long_reads, (struct span){region->start + read->start,
                                                         region->start + read->end, USE_READ});
     else
-        mark_range(&usage->pages, read->shadow, read->start, read->end);
+        mark_range((struct reader){usage, read->shadow}, read->start, read->end);
 }
 
 VECTORISED void note_read(struct usage *usage, struct shadow *shadow, const struct access *access) {
     uint32_t starts = distinct_starts(access), pc = access->pc;
     if (starts & (starts - 1) || access->instruction->is_strong) {
         if (shape_of(access) || !is_all_marked(shadow, access))
-            mark_scattered(&usage->pages, shadow, access);
+            visit_bits(access, access->lanes, 0, mark_granule, &(struct reader){usage, shadow});
         return;
     }
     struct stretch stretch = stretch_at(access, lowest(starts));
@@ -86,19 +91,19 @@ static void close_span(struct shadow *shadow, enum use use, struct footprint *fo
     span->end = 0;
 }
 
-static void list_granule(struct shadow *shadow, enum use use, uint64_t address, uint64_t bytes,
-                         struct footprint *footprint) {
+// Each of `bits` stands for 2^`shift` bytes, from `address` on.
+static void list_word(struct shadow *shadow, enum use use, uint64_t address, uint64_t bits,
+                      unsigned shift, struct footprint *footprint) {
     struct span *span = &shadow->open[use];
-    while (bytes) {
-        unsigned first = lowest(bytes);
-        uint64_t gaps = ~bytes & ~low_bits(first);
-        unsigned end = gaps ? lowest(gaps) : GRANULE_BYTES;
-        if (span->end != address + first) {
+    while (bits) {
+        uint64_t first = lowest(bits), gaps = ~bits & ~low_bits(first),
+                 end = gaps ? lowest(gaps) : 64;
+        if (span->end != address + (first << shift)) {
             close_span(shadow, use, footprint);
-            *span = (struct span){.start = address + first, .use = use};
+            *span = (struct span){.start = address + (first << shift), .use = use};
         }
-        span->end = address + end;
-        bytes &= ~low_bits(end);
+        span->end = address + (end << shift);
+        bits &= ~low_bits(end);
     }
 }
 
@@ -118,51 +123,67 @@ static void list_page(const struct page *page, struct footprint *footprint) {
         if (!granules || has_enough(shadow, use, footprint))
             continue;
         for (unsigned i = 0; i < page->granule_count; i++)
-            if (granules[i].bytes)
-                list_granule(shadow, use, address + i * GRANULE_BYTES, granules[i].bytes,
-                             footprint);
+            list_word(shadow, use, address + i * GRANULE_BYTES, granules[i].bytes, 0, footprint);
     }
 }
 
-static void list_bits(const struct page *page, const _Atomic uint64_t *bits, unsigned stride,
-                      enum use use, struct footprint *footprint) {
-    struct shadow *shadow = page->shadow;
-    uint64_t address = shadow->region->start + page->number * SHADOW_PAGE_BYTES;
-    if (shadow->region->kind == REGION_HEAP || has_enough(shadow, use, footprint))
-        return;
-    for (unsigned i = 0; i < page->granule_count; i++)
-        if (bits[i * stride])
-            list_granule(shadow, use, address + i * GRANULE_BYTES, bits[i * stride], footprint);
+// A bitmap may end within its last chunk.
+static uint64_t words_in(const struct dirty_chunk *chunk) {
+    const struct shadow *shadow = chunk->shadow;
+    uint64_t left =
+        (shadow->region->bytes >> shadow->bitmap.shift) / 64 + 1 - chunk->number * CHUNK_WORDS;
+    return left < CHUNK_WORDS ? left : CHUNK_WORDS;
+}
+
+static void list_plane(const struct dirty_chunk *chunk, unsigned plane, enum use use,
+                       struct footprint *footprint) {
+    struct shadow *shadow = chunk->shadow;
+    const struct bitmap *bitmap = &shadow->bitmap;
+    uint64_t first = chunk->number * CHUNK_WORDS, end = first + words_in(chunk);
+    for (uint64_t word = first; word < end && !has_enough(shadow, use, footprint); word++)
+        list_word(shadow, use, shadow->region->start + (64 * word << bitmap->shift),
+                  bitmap->words[(word << bitmap->has_two_planes) + plane], bitmap->shift,
+                  footprint);
     if (!shadow->needs_whole_footprint)
         close_span(shadow, use, footprint);
 }
 
-static void list_claims(const struct page *page, struct footprint *footprint) {
-    if (page->shadow->may_be_read)
-        list_bits(page, page->claimed + 1, 2, USE_READ, footprint);
-    list_bits(page, page->claimed, 1 + page->shadow->may_be_read, USE_WRITE, footprint);
+// Claims that have failed are in the history too, and are listed from there.
+static void list_chunk(const struct dirty_chunk *chunk, struct footprint *footprint) {
+    const struct shadow *shadow = chunk->shadow;
+    if (shadow->is_exclusive && shadow->may_be_read)
+        list_plane(chunk, 1, USE_READ, footprint);
+    if (shadow->is_exclusive)
+        list_plane(chunk, 0, USE_WRITE, footprint);
+    if (!shadow->may_be_written && !(shadow->has_volatile_reads && host_can_see(shadow->region)))
+        list_plane(chunk, 0, shadow->has_volatile_reads ? USE_ATOMIC : USE_READ, footprint);
 }
 
-static void list_read_bits(const struct page *page, struct footprint *footprint) {
-    struct shadow *shadow = page->shadow;
-    _Atomic uint64_t *bits = shadow->read_bits + page->number * PAGE_GRANULES;
-    if (!shadow->has_volatile_reads || !host_can_see(shadow->region))
-        list_bits(page, bits, 1, shadow->has_volatile_reads ? USE_ATOMIC : USE_READ, footprint);
-    memset((void *)bits, 0, page->granule_count * sizeof *bits);
+static void clear_chunk(const struct dirty_chunk *chunk) {
+    const struct bitmap *bitmap = &chunk->shadow->bitmap;
+    memset((void *)&bitmap->words[chunk->number * CHUNK_WORDS << bitmap->has_two_planes], 0,
+           words_in(chunk) * sizeof *bitmap->words << bitmap->has_two_planes);
+    atomic_store_explicit(&bitmap->is_dirty[chunk->number], false, memory_order_relaxed);
 }
 
-static void list_pages(const struct pages *pages, struct footprint *footprint) {
-    for (const struct page *page = pages->first; page; page = page->next) {
-        if (!page->shadow->may_be_written)
-            list_read_bits(page, footprint);
-        else if (page->shadow->is_exclusive)
-            list_claims(page, footprint);
-        else if (page->shadow->region->kind != REGION_HEAP)
-            list_page(page, footprint);
+static void close_spans(struct shadow *shadow, struct footprint *footprint) {
+    for (enum use use = 0; use < USE_COUNT; use++)
+        close_span(shadow, use, footprint);
+}
+
+static void list_usage(const struct usage *usage, struct footprint *footprint) {
+    for (const struct dirty_chunk *chunk = usage->first_dirty; chunk; chunk = chunk->next) {
+        if (chunk->shadow->region->kind != REGION_HEAP)
+            list_chunk(chunk, footprint);
+        clear_chunk(chunk);
     }
-    for (const struct page *page = pages->first; page; page = page->next)
-        for (enum use use = 0; use < USE_COUNT; use++)
-            close_span(page->shadow, use, footprint);
+    for (const struct page *page = usage->pages.first; page; page = page->next)
+        if (page->shadow->region->kind != REGION_HEAP)
+            list_page(page, footprint);
+    for (const struct dirty_chunk *chunk = usage->first_dirty; chunk; chunk = chunk->next)
+        close_spans(chunk->shadow, footprint);
+    for (const struct page *page = usage->pages.first; page; page = page->next)
+        close_spans(page->shadow, footprint);
 }
 
 void list_footprint(struct usage *usages, unsigned count, struct footprint *footprint) {
@@ -174,9 +195,10 @@ void list_footprint(struct usage *usages, unsigned count, struct footprint *foot
         usage->long_reads.count = 0;
     }
     for (unsigned i = 0; i < count; i++)
-        list_pages(&usages[i].pages, footprint);
+        list_usage(&usages[i], footprint);
     for (unsigned i = 0; i < count; i++) {
         forget_pages(&usages[i].pages);
+        usages[i].first_dirty = usages[i].last_dirty = NULL;
         if (usages[i].claims.first)
             usages[i].claims = (struct claim_log){0};
     }

@@ -7,9 +7,17 @@
 
 #include "kernel/races/claim_log.h"
 
+/** A chunk of a bitmap in which bits have been set. */
+struct dirty_chunk {
+    struct shadow *shadow;
+    uint64_t number;
+    struct dirty_chunk *next;
+};
+
 /** What one worker has seen of global memory in this launch. */
 struct usage {
     struct pages pages;
+    struct dirty_chunk *first_dirty, *last_dirty;
     struct footprint long_reads;
     struct claim_log claims;     /**< its entries are among those pages */
     uint64_t uncounted_bytes;    /**< of that log, which race_launch::log_bytes lacks */
@@ -21,6 +29,16 @@ struct usage {
         uint64_t start, end;
     } reads[64];
 };
+
+/** Enters @p chunk of the bitmap of @p shadow in the list of @p usage, unless another worker is
+ * first. */
+void add_dirty_chunk(struct usage *usage, struct shadow *shadow, uint64_t chunk);
+
+/** Says that bits are being set in @p word of a plane of the bitmap of @p shadow. */
+INLINE void note_dirty(struct usage *usage, struct shadow *shadow, uint64_t word) {
+    if (!atomic_load_explicit(&shadow->bitmap.is_dirty[word / CHUNK_WORDS], memory_order_relaxed))
+        add_dirty_chunk(usage, shadow, word / CHUNK_WORDS);
+}
 
 /** Notes a read of a region that nobody writes in this launch. It cannot race. */
 void note_read(struct usage *usage, struct shadow *shadow, const struct access *access);

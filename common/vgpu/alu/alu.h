@@ -35,8 +35,15 @@ struct lane;
 typedef void alu_function(const struct alu_operation *operation, union lanes *const results[],
                           const union lanes *const operands[]);
 
+/** The same for an instruction with one result, in a form that is quicker to call. It returns
+ *  true only if it has made floats, and has seen that they are all finite. */
+typedef bool alu_shortcut(const struct alu_operation *operation, union lanes *result,
+                          const union lanes *x, const union lanes *y, const union lanes *z,
+                          const union lanes *w);
+
 /** A decoded instruction. */
 struct alu_operation {
+    alu_shortcut *direct; /**< does what run() does, and needs no `w`; or NULL */
     alu_function *run;
     const struct ptx_instruction *instruction;
 
@@ -52,7 +59,7 @@ struct alu_operation {
 
     /* For run() alone. */
     uint64_t (*compute_lane)(struct lane *lane);
-    alu_function *vectorised;
+    alu_shortcut *vectorised;
     bool swapped;      /**< a comparison is made with its operands exchanged */
     uint32_t inverted; /**< and these bits of its result are flipped */
 };
@@ -61,5 +68,12 @@ struct alu_operation {
  *  not one that only computes, or is not supported. */
 bool alu_decode(const struct ptx_instruction *instruction, const enum ptx_type *register_types,
                 struct alu_operation *operation);
+
+/** The shortcut for a mov or an add of integers of a @p type, or NULL if the processor lacks it. */
+alu_shortcut *alu_plain_shortcut(enum ptx_opcode opcode, enum ptx_type type);
+
+/** Says that no operand of @p operation has a bit set above the low @p bits of its lanes. Narrow
+ *  ones may then need no extending. */
+void alu_assume_width(struct alu_operation *operation, unsigned bits);
 
 #endif

@@ -7,17 +7,20 @@
 
 #include "vgpu/alu/lane.h"
 
-/** Starts the definition of an alu_function that uses them. */
+/** Starts the definition of an alu_shortcut that uses them. */
 #define WARP_FUNCTION(name)                                                                        \
-    AVX2 static void name(const struct alu_operation *operation __attribute__((unused)),           \
-                          union lanes *const results[], const union lanes *const operands[])
+    AVX2 static bool name(const struct alu_operation *operation __attribute__((unused)),           \
+                          union lanes *result, const union lanes *x,                               \
+                          const union lanes *y __attribute__((unused)),                            \
+                          const union lanes *z __attribute__((unused)),                            \
+                          const union lanes *w __attribute__((unused)))
 
 /** A function for an instruction with these modifiers. It knows nothing of .ftz, .sat, directed
  *  rounding or integers under 32 bits. */
 struct shortcut {
     enum ptx_opcode opcode;
     unsigned types;
-    alu_function *run;
+    alu_shortcut *run;
     enum ptx_mode mode;
     enum ptx_comparison comparison;
     unsigned source_types;      /**< of cvt */
@@ -26,7 +29,7 @@ struct shortcut {
 };
 
 /** The tables of shortcuts. Each ends with a row of zeros. */
-extern const struct shortcut alu_arithmetic_shortcuts[], alu_half_shortcuts[],
-    alu_predicate_shortcuts[];
+extern const struct shortcut alu_arithmetic_shortcuts[], alu_common_shortcuts[],
+    alu_half_shortcuts[], alu_predicate_shortcuts[];
 
 #endif

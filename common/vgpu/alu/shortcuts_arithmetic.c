@@ -15,16 +15,14 @@
  * fields of its `count` operands x, y and z. */
 #define LANEWISE(name, to, from, count, expression)                                                \
     WARP_FUNCTION(name) {                                                                          \
-        const union lanes *x = operands[0], *y = operands[1 % (count)],                            \
-                          *z = operands[2 % (count)];                                              \
-        union lanes *result = results[0];                                                          \
         LANES_ARE_INDEPENDENT                                                                      \
         for (int i = 0; i < WARP_SIZE; i++) {                                                      \
             __attribute__((unused)) __auto_type a = x->from[i];                                    \
-            __attribute__((unused)) __auto_type b = y->from[i];                                    \
-            __attribute__((unused)) __auto_type c = z->from[i];                                    \
+            __attribute__((unused)) __auto_type b = ((count) > 1 ? y : x)->from[i];                \
+            __attribute__((unused)) __auto_type c = ((count) > 2 ? z : x)->from[i];                \
             result->to[i] = (expression);                                                          \
         }                                                                                          \
+        return false;                                                                              \
     }
 
 /* The bits of a float result. The hardware has one NaN for them all. */
@@ -118,8 +116,6 @@ LANEWISE(mul_hi_u32, u32, u32, 2, (uint64_t)a * b >> 32)
 LANEWISE(mul_hi_s32, s32, s32, 2, (int64_t)a * b >> 32)
 LANEWISE(mul_hi_u64, u64, u64, 2, (unsigned __int128)a * b >> 64)
 LANEWISE(mul_hi_s64, s64, s64, 2, (__int128)a * b >> 64)
-LANEWISE(mul_wide_u32, u64, u32, 2, (uint64_t)a * b)
-LANEWISE(mul_wide_s32, s64, s32, 2, (int64_t)a * b)
 LANEWISE(mad_wide_u32, u64, u32, 3, (uint64_t)a * b + z->u64[i])
 LANEWISE(mad_wide_s32, u64, s32, 3, (int64_t)a * b + z->u64[i])
 LANEWISE(div_u32, u32, u32, 2, b ? quotient_u32(a, b) : ~0u)
@@ -148,8 +144,6 @@ LANEWISE(xor_32, u32, u32, 2, a ^ b)
 LANEWISE(xor_64, u64, u64, 2, a ^ b)
 LANEWISE(not_32, u32, u32, 1, ~a)
 LANEWISE(not_64, u64, u64, 1, ~a)
-LANEWISE(shl_32, u32, u32, 2, b < 32 ? a << b : 0)
-LANEWISE(shr_u32, u32, u32, 2, b < 32 ? a >> b : 0)
 LANEWISE(shr_s32, s32, u32, 2, (int32_t)a >> (b < 31 ? b : 31))
 LANEWISE(shl_64, u64, u32, 2, b < 64 ? x->u64[i] << b : 0)
 LANEWISE(shr_u64, u64, u32, 2, b < 64 ? x->u64[i] >> b : 0)
@@ -159,14 +153,8 @@ LANEWISE(shf_right, u32, u32, 3, a >> (c & 31) | b << 1 << (~c & 31))
 LANEWISE(popc_32, u32, u32, 1, __builtin_popcount(a))
 LANEWISE(clz_32, u32, u32, 1, a ? __builtin_clz(a) : 32)
 LANEWISE(prmt_32, u32, u32, 3, permuted((uint64_t)b << 32 | a, c))
-LANEWISE(bfi_32, u32, u32, 3, b ^ ((b ^ a << (c & 31)) & field(c, operands[3]->u32[i])))
+LANEWISE(bfi_32, u32, u32, 3, b ^ ((b ^ a << (c & 31)) & field(c, w->u32[i])))
 
-LANEWISE(add_f32, u32, f32, 2, single(a + b))
-LANEWISE(sub_f32, u32, f32, 2, single(a - b))
-LANEWISE(mul_f32, u32, f32, 2, single(a * b))
-LANEWISE(fma_f32, u32, f32, 3, single(fmaf(a, b, c)))
-LANEWISE(fms_f32, u32, f32, 3, single(fmaf(a, b, -c)))
-LANEWISE(fnma_f32, u32, f32, 3, single(fmaf(-a, b, c)))
 LANEWISE(div_f32, u32, f32, 2, single(a / b))
 LANEWISE(div_approx_f32, u32, f32, 2, single(a / (fabsf(b) > 0x1p126f ? b * INFINITY : b)))
 LANEWISE(rcp_f32, u32, f32, 1, single(1 / a))
@@ -208,7 +196,6 @@ LANEWISE(f32_from_f32, u32, f32, 1, single(a))
 LANEWISE(f32_nearest, u32, f32, 1, single(nearbyintf(a)))
 LANEWISE(f32_truncated, u32, f32, 1, single(truncf(a)))
 LANEWISE(f32_floor, u32, f32, 1, single(floorf(a)))
-LANEWISE(s32_from_f32, s32, f32, 1, to_s32(a))
 LANEWISE(s32_nearest_f32, s32, f32, 1, to_s32(nearbyintf(a)))
 LANEWISE(u32_from_f32, u32, f32, 1, to_u32(a))
 LANEWISE(s32_from_f64, s32, f64, 1, double_to_s32(a))
@@ -217,7 +204,7 @@ LANEWISE(s32_from_f64, s32, f64, 1, double_to_s32(a))
 /* A quotient does not depend on .approx, but for the largest divisors. */
 WARP_FUNCTION(any_div_f32) {
     bool is_approximate = operation->instruction->flags & PTX_MOD_APPROX;
-    (is_approximate ? div_approx_f32 : div_f32)(operation, results, operands);
+    return (is_approximate ? div_approx_f32 : div_f32)(operation, result, x, y, z, w);
 }
 
 const struct shortcut alu_arithmetic_shortcuts[] = {
@@ -235,8 +222,6 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_MUL, TYPES_S32, .run = mul_hi_s32, .mode = PTX_MODE_HI},
     {PTX_MUL, TYPES_U64, .run = mul_hi_u64, .mode = PTX_MODE_HI},
     {PTX_MUL, TYPES_S64, .run = mul_hi_s64, .mode = PTX_MODE_HI},
-    {PTX_MUL, TYPES_U32, .run = mul_wide_u32, .mode = PTX_MODE_WIDE},
-    {PTX_MUL, TYPES_S32, .run = mul_wide_s32, .mode = PTX_MODE_WIDE},
     {PTX_MAD, TYPES_U32, .run = mad_wide_u32, .mode = PTX_MODE_WIDE},
     {PTX_MAD, TYPES_S32, .run = mad_wide_s32, .mode = PTX_MODE_WIDE},
     {PTX_DIV, TYPES_U32, .run = div_u32},
@@ -265,9 +250,7 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_XOR, TYPES_64, .run = xor_64},
     {PTX_NOT, TYPES_32, .run = not_32, .ignores_high_bits = true},
     {PTX_NOT, TYPES_64, .run = not_64},
-    {PTX_SHL, TYPES_32, .run = shl_32, .ignores_high_bits = true},
     {PTX_SHL, TYPES_64, .run = shl_64},
-    {PTX_SHR, TYPES_U32, .run = shr_u32},
     {PTX_SHR, TYPES_S32, .run = shr_s32},
     {PTX_SHR, TYPES_U64, .run = shr_u64},
     {PTX_SHR, TYPES_S64, .run = shr_s64},
@@ -278,12 +261,6 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_PRMT, TYPES_U32, .run = prmt_32},
     {PTX_BFI, TYPES_U32, .run = bfi_32},
 
-    {PTX_ADD, TYPES_F32, .run = add_f32},
-    {PTX_SUB, TYPES_F32, .run = sub_f32},
-    {PTX_MUL, TYPES_F32, .run = mul_f32},
-    {PTX_FMA, TYPES_F32, .run = fma_f32},
-    {PTX_FMS, TYPES_F32, .run = fms_f32},
-    {PTX_FNMA, TYPES_F32, .run = fnma_f32},
     {PTX_DIV, TYPES_F32, .run = any_div_f32},
     {PTX_RCP, TYPES_F32, .run = rcp_f32},
     {PTX_SQRT, TYPES_F32, .run = sqrt_f32},
@@ -326,7 +303,6 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_CVT, TYPES_F32, .run = f32_nearest, .source_types = TYPES_F32, .rounding = PTX_RNI},
     {PTX_CVT, TYPES_F32, .run = f32_truncated, .source_types = TYPES_F32, .rounding = PTX_RZI},
     {PTX_CVT, TYPES_F32, .run = f32_floor, .source_types = TYPES_F32, .rounding = PTX_RMI},
-    {PTX_CVT, TYPES_S32, .run = s32_from_f32, .source_types = TYPES_F32, .rounding = PTX_RZI},
     {PTX_CVT, TYPES_S32, .run = s32_nearest_f32, .source_types = TYPES_F32, .rounding = PTX_RNI},
     {PTX_CVT, TYPES_U32, .run = u32_from_f32, .source_types = TYPES_F32, .rounding = PTX_RZI},
     {PTX_CVT, TYPES_S32, .run = s32_from_f64, .source_types = TYPES_F64, .rounding = PTX_RZI},

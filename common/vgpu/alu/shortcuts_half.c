@@ -43,23 +43,27 @@ AVX2 static inline __m256 calculate(enum ptx_opcode opcode, const union lanes *c
 
 WARP_FUNCTION(arithmetic) {
     const struct ptx_instruction *instruction = operation->instruction;
+    const union lanes *operands[] = {x, y, z};
     for (int group = 0; group < GROUPS; group++) {
-        __m256i result = to_halves(calculate(instruction->opcode, operands, group, false));
+        __m256i halves = to_halves(calculate(instruction->opcode, operands, group, false));
         if (instruction->types[0] == PTX_F16X2)
-            result |= _mm256_slli_epi32(
+            halves |= _mm256_slli_epi32(
                 to_halves(calculate(instruction->opcode, operands, group, true)), 16);
-        ((__m256i *)results[0])[group] = result;
+        ((__m256i *)result)[group] = halves;
     }
+    return false;
 }
 
 WARP_FUNCTION(f32_from_f16) {
     for (int group = 0; group < GROUPS; group++)
-        ((__m256 *)results[0])[group] = with_one_nan(load(operands[0], group, false));
+        ((__m256 *)result)[group] = with_one_nan(load(x, group, false));
+    return false;
 }
 
 WARP_FUNCTION(f16_from_f32) {
     for (int group = 0; group < GROUPS; group++)
-        ((__m256i *)results[0])[group] = to_halves(((const __m256 *)operands[0])[group]);
+        ((__m256i *)result)[group] = to_halves(((const __m256 *)x)[group]);
+    return false;
 }
 
 enum { F16 = 1 << PTX_F16, F16_OR_PAIR = F16 | 1 << PTX_F16X2 };

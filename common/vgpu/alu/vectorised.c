@@ -69,6 +69,13 @@ AVX2 static bool holds_smallest_normal(const union lanes *lanes) {
     return found;
 }
 
+static void run_plain(const struct alu_operation *operation, union lanes *const results[],
+                      const union lanes *const operands[]) {
+    int last = operation->operand_count - 1;
+    operation->vectorised(operation, results[0], operands[0], operands[last > 0],
+                          operands[last > 1 ? 2 : 0], operands[last]);
+}
+
 /* expf() rounds down once, so this is warm, and fesetround() would also reload the x87 unit. */
 AVX2 static void run_directed(const struct alu_operation *operation, union lanes *const results[],
                               const union lanes *const operands[]) {
@@ -76,11 +83,12 @@ AVX2 static void run_directed(const struct alu_operation *operation, union lanes
         [PTX_RZ] = _MM_ROUND_TOWARD_ZERO, [PTX_RM] = _MM_ROUND_DOWN, [PTX_RP] = _MM_ROUND_UP};
     unsigned usual = _mm_getcsr();
     _mm_setcsr(usual | modes[operation->instruction->rounding]);
-    operation->vectorised(operation, results, operands);
+    run_plain(operation, results, operands);
     _mm_setcsr(usual);
 }
 
-WARP_FUNCTION(run_adjusted) {
+AVX2 static void run_adjusted(const struct alu_operation *operation, union lanes *const results[],
+                              const union lanes *const operands[]) {
     const struct ptx_instruction *instruction = operation->instruction;
     bool flushes = instruction->flags & PTX_MOD_FTZ;
     union lanes copies[ALU_MAX_OPERANDS];
@@ -99,7 +107,7 @@ WARP_FUNCTION(run_adjusted) {
     if (is_directed(instruction->rounding))
         run_directed(operation, results, adjusted);
     else
-        operation->vectorised(operation, results, adjusted);
+        run_plain(operation, results, adjusted);
 
     if (instruction->flags & PTX_MOD_SAT)
         clamp_to_unit(results[0]);
@@ -138,8 +146,8 @@ static bool is_adjustable(const struct alu_operation *operation) {
 
 static const struct shortcut *find_shortcut(const struct ptx_instruction *instruction,
                                             enum ptx_comparison comparison) {
-    static const struct shortcut *const tables[] = {alu_arithmetic_shortcuts, alu_half_shortcuts,
-                                                    alu_predicate_shortcuts};
+    static const struct shortcut *const tables[] = {alu_common_shortcuts, alu_arithmetic_shortcuts,
+                                                    alu_half_shortcuts, alu_predicate_shortcuts};
     enum ptx_type type = instruction->types[0];
     /* The whole product of two narrow integers is the low half of that of two wide ones. */
     enum ptx_mode mode =
@@ -156,6 +164,15 @@ static const struct shortcut *find_shortcut(const struct ptx_instruction *instru
     return NULL;
 }
 
+/* The caller vouches for narrow operands. */
+static void skip_adjustments(struct alu_operation *operation) {
+    const struct ptx_instruction *instruction = operation->instruction;
+    if (instruction->flags & (PTX_MOD_FTZ | PTX_MOD_SAT) || is_directed(instruction->rounding))
+        return;
+    operation->run = run_plain;
+    operation->direct = operation->operand_count <= 3 ? operation->vectorised : NULL;
+}
+
 void alu_vectorise(struct alu_operation *operation) {
     if (!has_avx2() || !is_adjustable(operation))
         return;
@@ -170,8 +187,20 @@ void alu_vectorise(struct alu_operation *operation) {
     operation->swapped = rewriting.swapped;
     operation->inverted = rewriting.inverted ? ~0u : 0;
     operation->vectorised = shortcut->run;
-    bool is_plain = !(instruction->flags & (PTX_MOD_FTZ | PTX_MOD_SAT)) &&
-                    !is_directed(instruction->rounding) &&
-                    (!is_narrow(read_type(operation, 0)) || shortcut->ignores_high_bits);
-    operation->run = is_plain ? shortcut->run : run_adjusted;
+    operation->run = run_adjusted;
+    if (!is_narrow(read_type(operation, 0)) || shortcut->ignores_high_bits)
+        skip_adjustments(operation);
+}
+
+alu_shortcut *alu_plain_shortcut(enum ptx_opcode opcode, enum ptx_type type) {
+    const struct ptx_instruction instruction = {.opcode = opcode, .types = {type}};
+    return has_avx2() ? find_shortcut(&instruction, instruction.comparison)->run : NULL;
+}
+
+void alu_assume_width(struct alu_operation *operation, unsigned bits) {
+    if (operation->run != run_adjusted)
+        return;
+    enum ptx_type type = read_type(operation, 0);
+    if (bits + ptx_type_is_signed(type) <= 8 * ptx_type_bytes(type))
+        skip_adjustments(operation);
 }

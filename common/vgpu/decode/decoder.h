@@ -102,6 +102,9 @@ void classify(struct kernel_code *code);
 /** Sets instruction::watched. */
 void choose_watched_floats(struct kernel_code *code);
 
+/** Sets alu_operation::direct for moves, and for what is computed from narrow loads. */
+void choose_direct_calls(struct kernel_code *code);
+
 /** Gives each value its place in the register file. */
 void place_values(struct kernel_code *code);
 

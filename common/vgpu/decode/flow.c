@@ -109,10 +109,13 @@ static void find_unused_bytes(const struct kernel_code *code, struct instruction
         load->unused_bytes |= unused << byte;
 }
 
-static bool is_simple_load(const struct kernel_code *code, const struct instruction *load) {
-    return has_avx2() && load->result_count == 1 &&
-           code->values[load->result_values[0]].width == 4 && !load->is_strong &&
-           (load->bytes == 4 || (load->bytes < 4 && !ptx_type_is_signed(load->ptx->types[0])));
+static bool is_simple(const struct kernel_code *code, const struct instruction *access) {
+    bool is_load = access->step == STEP_LOAD;
+    uint32_t moved = is_load ? access->result_values[0] : access->operand_values[1];
+    bool extends_sign = is_load && access->bytes < 4 && ptx_type_is_signed(access->ptx->types[0]);
+    return has_avx2() && is_access(access) && !access->is_strong &&
+           access->result_count + access->operand_count == 2 && code->values[moved].width == 4 &&
+           access->bytes <= 4 && !extends_sign;
 }
 
 static bool is_call_slot(const struct kernel_code *code, const struct instruction *access) {
@@ -168,6 +171,7 @@ static void note_interaction(struct kernel_code *code, const struct instruction 
     code->has_sync_points |=
         instruction->step == STEP_BARRIER || instruction->step == STEP_COLLECTIVE;
     code->has_fences |= is_fence(instruction);
+    code->has_async_copies |= ptx->opcode == PTX_CP;
     code->needs_serial_blocks |=
         is_fence(instruction) || may_lock || instruction->step == STEP_MBARRIER ||
         is_counted_barrier(code, instruction) || (learns && instruction->space != PTX_SHARED) ||
@@ -215,18 +219,18 @@ void classify(struct kernel_code *code) {
             instruction->step == STEP_ATOMIC ||
             (is_access(instruction) && instruction->ptx->semantics != PTX_WEAK);
         instruction->may_be_subword |= may_be_subword(instruction, is_rounded);
-        if (instruction->step == STEP_LOAD) {
+        if (instruction->step == STEP_LOAD)
             find_unused_bytes(code, instruction);
-            instruction->is_simple_load = is_simple_load(code, instruction);
-        }
-        if (is_access(instruction) && instruction->space != PTX_LOCAL && has_avx2()) {
+        instruction->is_simple = is_simple(code, instruction);
+        instruction->is_call_slot = is_call_slot(code, instruction);
+        if (is_access(instruction) && instruction->space != PTX_LOCAL &&
+            !instruction->is_call_slot && has_avx2()) {
             instruction->address_width = code->values[instruction->operand_values[0]].width;
-            instruction->shape_guess = (uint8_t)code->access_count++;
+            instruction->shape_guess = code->access_count++;
         }
         instruction->follows_on = instruction->step == STEP_COMPUTE && !instruction->guard_value &&
-                                  !instruction->starts_basic_block;
+                                  !instruction->starts_basic_block && !instruction[-1].guard_value;
         instruction->is_plain_barrier = is_plain_barrier(code, instruction);
-        instruction->is_call_slot = is_call_slot(code, instruction);
         note_interaction(code, instruction);
     }
     free(is_rounded);

@@ -55,6 +55,7 @@ static void remove_instructions(struct kernel_code *code, const bool *removed) {
     code->instruction_count = positions[code->instruction_count];
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         struct instruction *instruction = &code->instructions[pc];
+        instruction->pc = pc;
         if (instruction->step == STEP_BRANCH)
             instruction->target = positions[instruction->target];
         for (uint32_t i = 0; i < instruction->target_count; i++)
@@ -109,32 +110,25 @@ static void mark_basic_blocks(struct kernel_code *code) {
     }
 }
 
-static bool loads_shared_words(const struct kernel_code *code, const struct instruction *load) {
-    return load->step == STEP_LOAD && load->space == PTX_SHARED &&
-           load->ptx->semantics == PTX_WEAK && !load->guard_value && load->bytes == 4 &&
-           load->offset % 4 == 0 && load->result_count == 1 &&
-           code->values[load->result_values[0]].width == 4 &&
-           code->values[load->operand_values[0]].width == 4;
-}
-
-// A pattern holds until its register is written or the basic block ends.
-static void assign_patterns(struct kernel_code *code) {
-    uint32_t described[PATTERN_COUNT] = {0}, next = 0;
+// What an access finds out about its address register holds until the register is written or the
+// basic block ends, if no guard changes the lanes.
+static void assign_shape_slots(struct kernel_code *code) {
+    uint32_t described[SHAPE_SLOT_COUNT] = {0}, next = 0;
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         struct instruction *instruction = &code->instructions[pc];
         if (instruction->starts_basic_block)
             memset(described, 0, sizeof described);
-        instruction->loads_shared_words = loads_shared_words(code, instruction);
-        if (instruction->loads_shared_words) {
+        instruction->shape_slot = SHAPE_SLOT_COUNT;
+        if (is_access(instruction) && !instruction->guard_value) {
             uint32_t slot = 0;
-            while (slot < PATTERN_COUNT && described[slot] != instruction->operand_values[0])
+            while (slot < SHAPE_SLOT_COUNT && described[slot] != instruction->operand_values[0])
                 slot++;
-            instruction->reuses_pattern = slot < PATTERN_COUNT;
-            instruction->pattern = instruction->reuses_pattern ? slot : next++ % PATTERN_COUNT;
-            described[instruction->pattern] = instruction->operand_values[0];
+            instruction->reuses_shape = slot < SHAPE_SLOT_COUNT;
+            instruction->shape_slot = instruction->reuses_shape ? slot : next++ % SHAPE_SLOT_COUNT;
+            described[instruction->shape_slot] = instruction->operand_values[0];
         }
         for (int i = 0; i < instruction->result_count; i++)
-            for (int slot = 0; slot < PATTERN_COUNT; slot++)
+            for (int slot = 0; slot < SHAPE_SLOT_COUNT; slot++)
                 if (described[slot] == instruction->result_values[i])
                     described[slot] = 0;
     }
@@ -145,8 +139,7 @@ void simplify(struct kernel_code *code) {
     drop_copies(code);
     count_uses(code);
     mark_basic_blocks(code);
-    if (has_avx2())
-        assign_patterns(code);
+    assign_shape_slots(code);
 }
 
 // A temporary is written once, and read only later in the same basic block.

@@ -220,6 +220,7 @@ static uint64_t written_after(const struct kernel_code *code, uint32_t barrier, 
 static void note_accesses(struct kernel_code *code, const struct lineage *known) {
     code->written_roots = code->read_roots = code->strong_roots = 0;
     code->writes_anywhere = false;
+    memset(code->roots_by_size, 0, sizeof code->roots_by_size);
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         struct instruction *instruction = &code->instructions[pc];
         if (instruction->step == STEP_TEXTURE)
@@ -230,13 +231,15 @@ static void note_accesses(struct kernel_code *code, const struct lineage *known)
         instruction->roots = address.may_be_other ? 0 : address.roots;
         bool may_be_anywhere = !instruction->roots && (instruction->space == PTX_GLOBAL ||
                                                        instruction->space == PTX_GENERIC);
+        uint64_t reached = may_be_anywhere ? UINT64_MAX : instruction->roots;
+        code->roots_by_size[lowest(instruction->bytes | 1 << (ACCESS_SIZES - 1))] |= reached;
         if (instruction->is_strong)
-            code->strong_roots |= may_be_anywhere ? UINT64_MAX : instruction->roots;
+            code->strong_roots |= reached;
         if (writes(instruction)) {
             code->written_roots |= instruction->roots;
             code->writes_anywhere |= may_be_anywhere;
         } else {
-            code->read_roots |= may_be_anywhere ? UINT64_MAX : instruction->roots;
+            code->read_roots |= reached;
         }
     }
     bool *seen = must_allocate(code->instruction_count, sizeof *seen);

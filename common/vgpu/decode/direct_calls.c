@@ -1,0 +1,47 @@
+// Finds more instructions that can call an ALU shortcut directly than the ALU can tell by itself.
+#include "base/alloc.h"
+#include "vgpu/decode/decoder.h"
+
+#include <stdlib.h>
+
+static alu_shortcut *shortcut_for(alu_function *run) {
+    if (run == move_32 || run == move_64 || run == move_predicate)
+        return alu_plain_shortcut(PTX_MOV, run == move_32   ? PTX_B32
+                                           : run == move_64 ? PTX_B64
+                                                            : PTX_PRED);
+    if (run == add_addresses || run == add_shared_addresses)
+        return alu_plain_shortcut(PTX_ADD, run == add_addresses ? PTX_U64 : PTX_U32);
+    return NULL;
+}
+
+// For each value, how many of the low bits of its lanes can be set. A pixel's byte has 8.
+static uint8_t *find_widths(const struct kernel_code *code) {
+    uint8_t *bits = must_allocate(code->value_count, sizeof *bits);
+    for (uint32_t i = 0; i < code->value_count; i++)
+        bits[i] =
+            code->values[i].kind == VALUE_CONSTANT ? highest(code->values[i].number | 1) + 1 : 64;
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
+        const struct instruction *load = &code->instructions[pc];
+        if (load->step == STEP_LOAD && load->is_simple &&
+            code->values[load->result_values[0]].writers == 1)
+            bits[load->result_values[0]] = 8 * load->bytes;
+    }
+    return bits;
+}
+
+void choose_direct_calls(struct kernel_code *code) {
+    uint8_t *bits = find_widths(code);
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
+        struct instruction *instruction = &code->instructions[pc];
+        if (instruction->step != STEP_COMPUTE || instruction->alu.direct)
+            continue;
+        uint8_t widest = 0;
+        for (int i = 0; i < instruction->operand_count; i++) {
+            uint8_t own = bits[instruction->operand_values[i]];
+            widest = own > widest ? own : widest;
+        }
+        instruction->alu.direct = shortcut_for(instruction->alu.run);
+        alu_assume_width(&instruction->alu, widest);
+    }
+    free(bits);
+}
