@@ -70,24 +70,26 @@ INLINE void add_window(struct pending_bits *pending, uint64_t position, uint64_t
         add_bits(pending, position / 64 + 1, beyond, visit, context);
 }
 
-/** Gives @p visit the bits that some @p lanes of @p access use, in a bitmap with one for each
+/** Gives @p visit the bits that some @p lanes of an access use, in a bitmap with one for each
  *  2^@p shift bytes of the region. With a shift of 0 its words are granules. A bit is given twice
  *  only if lanes share it that are not neighbours. */
-INLINE void visit_bits(const struct access *access, uint32_t lanes, unsigned shift,
+INLINE void visit_bits(const struct addresses *at, uint32_t lanes, unsigned shift,
                        bits_visitor *visit, void *context) {
-    const struct shape *shape = access->shape;
-    uint64_t size = access->bytes >> shift, start = shape ? access->shape_start >> shift : 0;
+    const struct shape *shape = at->shape;
+    uint64_t size = at->bytes >> shift, base = at->base;
     struct pending_bits pending = {0};
     if (shape && size == 1 && shape->follows == ALL_LANES - 1) {
-        add_window(&pending, start, lanes, visit, context);
+        add_window(&pending, base >> shift, lanes, visit, context);
     } else if (shape && shape->lanes == lanes && (size == 1 || shift == 0)) {
         const struct windows *windows = size == 1 ? &shape->by_element : &shape->by_byte;
-        for (const struct window *at = windows->list, *end = at + windows->count; at < end; at++)
-            add_window(&pending, start + at->start, at->bits, visit, context);
+        for (const struct window *next = windows->list, *end = next + windows->count; next < end;
+             next++)
+            add_window(&pending, (base >> shift) + next->start, next->bits, visit, context);
     } else {
-        uint64_t element = low_bits(size), base = access->base;
-        FOR_EACH_LANE(lane, lanes & ~(access->repeats & lanes << 1)) {
-            uint64_t position = (base + access->offsets[lane]) >> shift;
+        const uint32_t *offsets = at->offsets;
+        uint64_t element = low_bits(size);
+        FOR_EACH_LANE(lane, lanes & ~(at->repeats & lanes << 1)) {
+            uint64_t position = (base + offsets[lane]) >> shift;
             add_bits(&pending, position / 64, element << position % 64, visit, context);
         }
     }

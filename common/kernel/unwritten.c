@@ -180,15 +180,18 @@ static struct writer writer_of(const struct run_info *run, const struct instruct
     return writer;
 }
 
+INLINE unsigned element_bytes(const struct instruction *store) {
+    unsigned count = store->step == STEP_STORE ? store->operand_count - 1 : 1;
+    return count == 1 ? store->bytes : store->bytes / count;
+}
+
 // Keeps what will explain a download of the region's unwritten parts. A store that carries
 // unwritten bytes may be moving a struct of any members, with its padding.
 static void note_writer(struct unwritten_launch *launch, const struct access *store,
                         struct written *written) {
     struct inspection *inspection = launch->inspection;
-    unsigned count =
-        store->operation == OPERATION_STORE ? store->instruction->operand_count - 1 : 1;
-    unsigned sizes = (count == 1 ? store->bytes : store->bytes / count) |
-                     (store->unknown_lanes ? sizeof(double) : 0);
+    unsigned sizes =
+        element_bytes(store->instruction) | (store->unknown_lanes ? sizeof(double) : 0);
     if (~written->element_sizes & sizes)
         written->element_sizes |= sizes;
     if (written->run_number == inspection->info.number)
@@ -305,7 +308,7 @@ static void mute_if_written(struct tool_state state, struct region *region,
                             const struct written *written) {
     if (written->below >= region->bytes && !region->is_unfollowed &&
         !(region->kind == REGION_SHARED && inspection_of(state)->info.code->has_async_copies))
-        ignore_while_known(region, &unwritten_tool);
+        ignore_while_known(region, &unwritten_tool, true);
 }
 
 static void on_access(struct tool_state state, struct access *access) {
@@ -320,6 +323,25 @@ static void on_access(struct tool_state state, struct access *access) {
         on_async_store(state, access);
     else if (access->operation == OPERATION_STORE)
         on_store(state, access, written);
+}
+
+// Does all that is needed for a load of written bytes, and for a store like the launch's earlier
+// ones.
+static bool on_shaped_access(struct tool_state state, const struct brief_access *access) {
+    const struct unwritten_block *block = state.block;
+    struct written *written = written_of(access->region);
+    if (written->below >= access->region->bytes)
+        return false; // on_access() stops listening
+    if (!access->data)
+        return are_written(written, &access->at);
+    bool is_usual = access->region->kind == REGION_SHARED
+                        ? access->instruction->ptx->opcode != PTX_CP
+                        : block->branch.kind == PROBLEM_NONE &&
+                              written->run_number == inspection_of(state)->info.number &&
+                              written->element_sizes & element_bytes(access->instruction);
+    if (is_usual)
+        mark_known(written, access);
+    return is_usual;
 }
 
 // An atomic is a load and a store. Only an exchange stores what does not depend on the load.
@@ -407,6 +429,7 @@ struct tool unwritten_tool = {.block_bytes = sizeof(struct unwritten_block),
                               .block_started = on_block_started,
                               .block_ended = on_block_ended,
                               .access = on_access,
+                              .shaped_access = on_shaped_access,
                               .before_atomic = before_atomic,
                               .async_group = on_async_group,
                               .mbarrier = on_mbarrier,

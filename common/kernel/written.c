@@ -61,19 +61,20 @@ static inline void mark_contended(void *written, uint64_t granule, uint64_t byte
     mark_granule(written, granule, bytes, true);
 }
 
-static void mark_access(struct written *written, const struct access *access) {
-    if (access->is_contended)
-        visit_bits(access, access->lanes, 0, mark_contended, written);
+VECTORISED void mark_known(struct written *written, const struct brief_access *store) {
+    if (store->is_contended)
+        visit_bits(&store->at, store->at.lanes, 0, mark_contended, written);
     else
-        visit_bits(access, access->lanes, 0, mark_alone, written);
+        visit_bits(&store->at, store->at.lanes, 0, mark_alone, written);
 }
 
 // A byte that stays unwritten must not seem written even for a moment: another block's atomic would
 // then take it so for good.
 void mark_stored(struct written *written, const struct access *access) {
     if (!access->unknown_lanes || host_can_see(access->region)) {
+        struct brief_access store = brief_of(access);
         if (written->below < access->region->bytes)
-            mark_access(written, access);
+            mark_known(written, &store);
         return;
     }
     FOR_EACH_LANE(lane, access->lanes) {
@@ -102,13 +103,11 @@ static uint64_t current_bits(const struct region *region, struct written *writte
     return written->bits[granule];
 }
 
-INLINE uint32_t test_each_lane(const struct written *written, const struct access *access,
-                               uint32_t lanes) {
+INLINE uint32_t test_each_lane(const struct written *written, struct addresses at, uint32_t lanes) {
     uint32_t unwritten = 0;
     FOR_EACH_LANE(lane, lanes) {
-        uint64_t offset = offset_of(access, lane);
-        if (~written->bits[offset / GRANULE_BYTES] >> offset % GRANULE_BYTES &
-            low_bits(access->bytes))
+        uint64_t offset = at.base + at.offsets[lane];
+        if (~written->bits[offset / GRANULE_BYTES] >> offset % GRANULE_BYTES & low_bits(at.bytes))
             unwritten |= 1U << lane;
     }
     return unwritten;
@@ -124,12 +123,12 @@ static inline void test_granule(void *context, uint64_t granule, uint64_t bytes)
     test->missing |= ~test->written->bits[granule] & bytes;
 }
 
-INLINE uint32_t test_lanes(const struct written *written, const struct access *access) {
-    if (access->shape && access->shape_start + access->shape->span <= written->below)
-        return 0;
+bool are_written(const struct written *written, const struct addresses *at) {
+    if (at->shape && at->base + at->shape->span <= written->below)
+        return true;
     struct bit_test test = {written, 0};
-    visit_bits(access, access->lanes, 0, test_granule, &test);
-    return test.missing ? test_each_lane(written, access, access->lanes) : 0;
+    visit_bits(at, at->lanes, 0, test_granule, &test);
+    return !test.missing;
 }
 
 // A byte that the host wrote may equal its poison by chance, so narrow accesses count only
@@ -144,7 +143,7 @@ static uint32_t poisoned_lanes(struct written *written, const struct access *acc
             current_bits(access->region, written, granule);
         latest = granule;
     }
-    lanes = test_each_lane(written, access, lanes);
+    lanes = test_each_lane(written, addresses_of(access), lanes);
     bool is_certain =
         access->bytes >= POISON_BYTES ||
         (lanes == access->lanes &&
@@ -153,15 +152,16 @@ static uint32_t poisoned_lanes(struct written *written, const struct access *acc
 }
 
 uint32_t unwritten_lanes(struct written *written, const struct access *access) {
-    uint32_t lanes = test_lanes(written, access);
+    struct addresses at = addresses_of(access);
+    uint32_t lanes = are_written(written, &at) ? 0 : test_each_lane(written, at, at.lanes);
     return lanes && host_can_see(access->region) ? poisoned_lanes(written, access, lanes) : lanes;
 }
 
-uint32_t written_lanes(const struct access *access, uint32_t lanes) {
+uint32_t written_lanes(const struct brief_access *access, uint32_t lanes) {
     const struct written *written = written_of(access->region);
     if (written->below >= access->region->bytes || host_can_see(access->region))
         return lanes;
-    return lanes & ~test_each_lane(written, access, lanes);
+    return lanes & ~test_each_lane(written, access->at, lanes);
 }
 
 void clear_written(struct region *region) {

@@ -47,6 +47,12 @@ INLINE struct written *written_of(struct region *region) {
 /** Marks the bytes of a store as written, or as not written where it carries unknown ones. */
 void mark_stored(struct written *written, const struct access *access);
 
+/** Marks the bytes of a @p store of known values as written. */
+void mark_known(struct written *written, const struct brief_access *store);
+
+/** Whether the bits for all these addresses are set. */
+bool are_written(const struct written *written, const struct addresses *at);
+
 /** The lanes of @p access that use a byte which nobody wrote. */
 uint32_t unwritten_lanes(struct written *written, const struct access *access);
 
@@ -54,7 +60,7 @@ uint32_t unwritten_lanes(struct written *written, const struct access *access);
 uint32_t unwritten_bytes(const struct written *written, const struct access *access, unsigned lane);
 
 /** Those of @p lanes whose bytes are all written. */
-uint32_t written_lanes(const struct access *access, uint32_t lanes);
+uint32_t written_lanes(const struct brief_access *access, uint32_t lanes);
 
 /** The first unwritten bytes among the offsets @p within. The range is empty if there are none. */
 struct range next_unwritten(struct region *region, struct range within);

@@ -207,44 +207,46 @@ VECTORISED static void on_access(struct tool_state state, struct access *access)
 }
 
 // Counts the load as any other, and remembers what it cost.
-static void count_new_shape(struct tool_state state, const struct shaped_load *load,
+static void count_new_shape(struct tool_state state, const struct brief_access *load,
                             struct known_pattern *known, unsigned start) {
     uint64_t run_number = ((const struct counted_launch *)state.launch)->run_number;
-    if (known->shape != load->shape || known->shape_lanes != load->lanes ||
+    if (known->shape != load->at.shape || known->shape_lanes != load->at.lanes ||
         known->run_number != run_number)
         known->known_starts = 0;
     bool is_alone = !((struct counted_block *)state.block)->partial;
     struct access access;
-    expand_load(&access, load);
+    expand_access(&access, load);
     on_access(state, &access);
-    known->shape = load->shape;
-    known->shape_lanes = load->lanes;
+    known->shape = load->at.shape;
+    known->shape_lanes = load->at.lanes;
     known->run_number = run_number;
     known->known_starts |= (uint32_t)is_alone << start;
     known->shape_costs[start].actual = known->cost.actual;
     known->shape_costs[start].fewest = known->cost.fewest;
 }
 
-VECTORISED static void on_shaped_load(struct tool_state state, const struct shaped_load *load) {
+// Takes the loads from global memory.
+VECTORISED static bool on_shaped_access(struct tool_state state, const struct brief_access *load) {
     struct counted_block *block = state.block;
     const struct instruction_plan *plan = &block->kernel->plans[load->instruction->pc];
     struct known_pattern *known = &block->tally->patterns[plan->pattern];
-    unsigned start = (load->region->start + load->start) % SECTOR_BYTES;
-    if (load->instruction->space == PTX_CONST)
-        return;
-    if (known->shape != load->shape || known->shape_lanes != load->lanes ||
+    unsigned start = (load->region->start + load->at.base) % SECTOR_BYTES;
+    if (load->data || load->region->kind >= REGION_SHARED || load->instruction->space == PTX_CONST)
+        return false;
+    if (known->shape != load->at.shape || known->shape_lanes != load->at.lanes ||
         !(known->known_starts >> start & 1) ||
         known->run_number != ((const struct counted_launch *)state.launch)->run_number ||
         (load->instruction->function && !load->instruction->place.file)) {
         count_new_shape(state, load, known, start);
-        return;
+        return true;
     }
     struct line_tally *line = &block->tally->lines[plan->line];
-    line->counts.of[GLOBAL_BYTES] += (uint64_t)__builtin_popcount(load->lanes) * load->shape->bytes;
+    line->counts.of[GLOBAL_BYTES] += (uint64_t)__builtin_popcount(load->at.lanes) * load->at.bytes;
     if (!plan->merge.is_absorbed)
         add_requests(
             line, GLOBAL_LOAD, 1 + plan->merge.echoes,
             (struct cost){known->shape_costs[start].actual, known->shape_costs[start].fewest});
+    return true;
 }
 
 VECTORISED static void on_executed(struct tool_state state, struct warp *handle, uint32_t lanes,
@@ -365,7 +367,7 @@ struct attached_tool counting_tool(void) {
                                .block_started = start_block,
                                .block_ended = end_block,
                                .access = on_access,
-                               .shaped_load = on_shaped_load,
+                               .shaped_access = on_shaped_access,
                                .executed = on_executed,
                                .branch = on_branch};
     return (struct attached_tool){&tool, &launch};

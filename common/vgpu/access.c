@@ -117,7 +117,7 @@ INLINE unsigned char *fetch(struct warp *warp, struct access *access, unsigned c
     const struct instruction *load = access->instruction;
     if (!load->is_simple || __builtin_popcount(access->lanes) <= FEW_LANES || warp->unknown_count) {
         unsigned char *data = destination_of(warp, load, buffer);
-        transfer_lanes(access, data, false);
+        transfer_lanes(addresses_of(access), access->region->storage, data, false);
         return data == buffer || warp->unknown_count ? data : NULL;
     }
     gather_lanes(warp, access);
@@ -169,7 +169,8 @@ INLINE void store(struct warp *warp, struct access *access) {
         use_stored_unknowns(warp, access);
     warp->changed |= !instruction->is_strong || changes_memory(access);
     emit_access(warp, access, write_watchers(warp->block->run, access->region));
-    transfer_lanes(access, (unsigned char *)access->data, true);
+    transfer_lanes(addresses_of(access), access->region->storage, (unsigned char *)access->data,
+                   true);
     access->data = NULL;
 }
 
@@ -178,9 +179,11 @@ static void update(struct warp *warp, struct access *access) {
     note_store(warp, instruction, access->lanes);
     if (warp->unknown_count)
         collect_atomic_unknowns(warp, access);
+    uint32_t watchers = write_watchers(warp->block->run, access->region);
     emit_before_atomic(warp, access);
     perform_atomic(warp, access, access->region->storage + access->base);
-    emit_access(warp, access, write_watchers(warp->block->run, access->region));
+    if (watchers)
+        emit_access(warp, access, watchers);
     if (access->unknown_lanes && instruction->is_result_used)
         deliver_unknowns(warp, access);
     warp->changed |= access->changed_lanes != 0;
@@ -242,10 +245,12 @@ AVX2 void access_in_shape(struct warp *warp, const struct instruction *instructi
     perform(warp, &access);
 }
 
-void expand_load(struct access *access, const struct shaped_load *load) {
-    begin_access(access, load->instruction, load->lanes);
-    describe_by_shape(access, (struct placed_shape){load->shape, load->region, load->start});
-    complete_access(load->warp, access);
+VECTORISED void expand_access(struct access *access, const struct brief_access *brief) {
+    begin_access(access, brief->instruction, brief->at.lanes);
+    describe_by_shape(access,
+                      (struct placed_shape){brief->at.shape, brief->region, brief->at.base});
+    complete_access(brief->warp, access);
+    access->data = brief->data;
 }
 
 unsigned char read_byte(struct warp *warp, const struct instruction *call, unsigned lane,

@@ -135,7 +135,14 @@ void flush_sums(struct worker *worker);
 unsigned char read_byte(struct warp *warp, const struct instruction *call, unsigned lane,
                         uint64_t address);
 
-/** Puts what a load fetched, `bytes` for each of 32 lanes, in its results. */
+/** Puts what a @p load fetched, `bytes` for each of 32 lanes, in some @p lanes of its results. */
+void unpack_results(struct warp *warp, const struct instruction *load, uint32_t lanes,
+                    const unsigned char *data);
+
+/** The reverse for a @p store. */
+void pack_operands(const struct warp *warp, const struct instruction *store, unsigned char *data);
+
+/** unpack_results(), and then what is unknown of them. */
 void deliver(struct warp *warp, const struct access *access, const unsigned char *data);
 
 /** Sets the data of a store, and what is unknown of it. It may use @p buffer. */
@@ -147,21 +154,16 @@ void collect_atomic_unknowns(struct warp *warp, struct access *access);
 /** Marks what @p access found unknown as so in the results of its load or atomic. */
 void deliver_unknowns(struct warp *warp, const struct access *access);
 
-/** Whether what each lane of @p access moves is exactly its lane of the register at a place. */
-INLINE bool fills_register(const struct warp *warp, const struct instruction *access, uint32_t at) {
-    return access->result_count + access->operand_count == 2 && access->bytes == width_at(warp, at);
-}
-
 /** Where a @p load is to put what it fetches: in its register if it can, and else in @p buffer. */
 INLINE unsigned char *destination_of(struct warp *warp, const struct instruction *load,
                                      unsigned char *buffer) {
-    return fills_register(warp, load, load->results[0]) ? warp->file + load->results[0] : buffer;
+    return load->moves_register ? warp->file + load->results[0] : buffer;
 }
 
 /** Sets the data of a @p store, which is its register itself if it can be. See collect(). */
 INLINE void find_stored_data(const struct warp *warp, struct access *store, unsigned char *buffer) {
     const struct instruction *instruction = store->instruction;
-    if (fills_register(warp, instruction, instruction->operands[1]) && !warp->unknown_count)
+    if (instruction->moves_register && !warp->unknown_count)
         store->data = warp->file + instruction->operands[1];
     else
         collect(warp, store, buffer);

@@ -93,11 +93,17 @@ static void open_barrier(struct block *block, uint32_t number) {
         block->furthest_left.lanes = 0;
         emit_barrier(block, barrier->instruction);
     }
-    for (uint32_t i = 0; i < block->warp_count; i++) {
+    bool is_plain = barrier->instruction->is_plain_barrier;
+    for (uint32_t i = 0, pc = barrier->instruction->pc; i < block->warp_count; i++) {
         struct warp *warp = block->warps[i];
         if (!warp || !warp->arrived[number])
             continue;
         warp->arrived[number] = 0;
+        if (is_plain && warp->group_count == 1 && warp->groups[0].pc == pc) {
+            warp->groups[0].pc++;
+            warp->groups[0].state = GROUP_READY;
+            continue;
+        }
         for (struct group *group = warp->groups; group < warp->groups + warp->group_count;
              group++) {
             if (group->state != GROUP_AT_BARRIER || group->barrier != number)

@@ -206,6 +206,8 @@ static void run_round(struct block *block) {
         if (!warp)
             continue;
         run_warp(warp);
+        if (!block->run->is_parallel)
+            consider_help(block->worker);
         if (!warp->live)
             recycle_warp(warp);
     }

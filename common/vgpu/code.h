@@ -112,6 +112,8 @@ struct instruction {
     /** It is a plain load or store of up to 4 bytes, to or from one 32-bit register. A load puts
      *  zeros above them. */
     bool is_simple;
+    bool moves_register; /**< what each lane of an access moves is exactly its lane of one register
+                          */
     bool is_plain_barrier; /**< __syncthreads() */
     bool is_call_slot;     /**< it moves one whole register to or from an argument or a result */
     uint8_t address_width; /**< of its address register, if it may have a shape; else 0 */
@@ -132,9 +134,10 @@ struct instruction {
         };
         uint32_t places[MAX_OPERANDS + MAX_RESULTS]; /**< those, in the register file */
     };
-    int64_t offset;  /**< added to an address */
-    uint64_t roots;  /**< of an address; after a barrier, those that may be written next */
-    uint32_t target; /**< of a branch; the function of a call */
+    int64_t offset;       /**< added to an address */
+    uint64_t roots;       /**< of an address; after a barrier, those that may be written next */
+    uint64_t mixed_roots; /**< after a barrier: as kernel_code::mixed_roots, up to the next one */
+    uint32_t target;      /**< of a branch; the function of a call */
     struct alu_operation alu;
 
     uint8_t spread;  /**< enum spread */
@@ -182,6 +185,15 @@ struct root {
     uint32_t frame_offset, frame_bytes; /**< of a local array; else zeros */
 };
 
+/** Some special registers that a kernel reads. */
+struct specials {
+    uint32_t count;
+    struct special {
+        uint32_t at;         /**< its place */
+        uint8_t width, name; /**< enum ptx_special */
+    } list[12];
+};
+
 /** A decoded kernel. */
 struct kernel_code {
     struct vgpu_kernel_info info;
@@ -195,9 +207,10 @@ struct kernel_code {
     struct matrix_plan *matrix_plans; /**< a list */
 
     uint32_t file_bytes, scratch[MAX_RESULTS];
-    uint8_t *widths;                  /**< of the value at each place, by place / SLOT_BYTES */
-    uint32_t fixed_count, *fixed;     /**< values that are the same throughout a launch */
-    uint32_t varying_count, *varying; /**< special registers that differ among warps */
+    uint8_t *widths;              /**< of the value at each place, by place / SLOT_BYTES */
+    uint32_t fixed_count, *fixed; /**< values that are the same throughout a launch */
+    struct specials of_warp,
+        of_block; /**< special registers that differ among warps, or only among blocks */
 
     bool needs_serial_blocks; /**< one block may see what another does, so they run in order */
     bool has_sync_points;     /**< barriers or warp operations */
@@ -212,6 +225,8 @@ struct kernel_code {
     uint64_t written_roots; /**< of all stores and atomics */
     uint64_t read_roots;    /**< of all loads; all ones if one from global memory has none */
     uint64_t strong_roots;  /**< likewise, of all atomic and volatile accesses */
+    uint64_t
+        mixed_roots; /**< likewise, of all but the atomics that need no order among themselves */
     uint64_t roots_by_size[ACCESS_SIZES]; /**< likewise, of the accesses of 1, 2, 4... bytes */
     bool writes_anywhere;                 /**< some store to global memory has no known root */
 

@@ -26,8 +26,8 @@ void attach_tools(struct run *run, const struct attached_tool *tools, unsigned c
         register_tool(tool);
         unsigned memories = tool->access ? tool->memories : 0;
         if (memories)
-            *listener++ = (struct access_listener){tool->access, tool->shaped_load, tools[i].launch,
-                                                   tool->slot - 1, bit_of(tool)};
+            *listener++ = (struct access_listener){tool->access, tool->shaped_access,
+                                                   tools[i].launch, tool->slot - 1, bit_of(tool)};
         run->watch_global |= memories & WATCH_GLOBAL ? bit_of(tool) : 0;
         run->watch_shared |= memories & WATCH_SHARED ? bit_of(tool) : 0;
         run->watch_local |= memories & WATCH_LOCAL ? bit_of(tool) : 0;
@@ -36,7 +36,6 @@ void attach_tools(struct run *run, const struct attached_tool *tools, unsigned c
         run->hear_barriers |= (uint32_t)(tool->barrier != NULL) << i;
         run->hear_atomics |= (uint32_t)(tool->before_atomic != NULL) << i;
         run->hear_warp_operations |= (uint32_t)(tool->warp_operation != NULL) << i;
-        run->take_shaped_loads |= tool->shaped_load ? bit_of(tool) : 0;
         run->hear_flow |= (uint32_t)(tool->executed || tool->branch) << i;
         run->watches_floats |= tool->not_finite != NULL;
     }
@@ -91,13 +90,6 @@ void emit_block_ended(struct block *block) {
     for (const struct attached_tool *at; (at = next_of(block->run, &set));)
         if (at->tool->block_ended)
             at->tool->block_ended(state_of(block, at), block);
-}
-
-void emit_shaped_load(const struct shaped_load *load, uint32_t watchers) {
-    const struct block *block = load->warp->block;
-    for (const struct access_listener *at = block->run->listeners; watchers; watchers &= ~at++->bit)
-        if (watchers & at->bit)
-            at->shaped_load((struct tool_state){at->launch, block->tool_states[at->slot]}, load);
 }
 
 void emit_before_atomic(struct warp *warp, struct access *access) {
@@ -209,18 +201,22 @@ bool emit_fault(struct block *block, const struct fault *fault) {
     return stops;
 }
 
-void ignore_reads(struct region *region, const struct tool *tool, bool ignore) {
-    if (ignore == ((region->ignored_by & bit_of(tool)) != 0))
+// A bit that is right already is only read, since other threads keep reading it too.
+static void set_bit(_Atomic uint32_t *tools, const struct tool *tool, bool is_set) {
+    if (is_set == ((*tools & bit_of(tool)) != 0))
         return;
-    if (ignore)
-        atomic_fetch_or(&region->ignored_by, bit_of(tool));
+    if (is_set)
+        atomic_fetch_or(tools, bit_of(tool));
     else
-        atomic_fetch_and(&region->ignored_by, ~bit_of(tool));
+        atomic_fetch_and(tools, ~bit_of(tool));
 }
 
-void ignore_while_known(struct region *region, const struct tool *tool) {
-    if (!(region->muted_by & bit_of(tool)))
-        atomic_fetch_or(&region->muted_by, bit_of(tool));
+void ignore_reads(struct region *region, const struct tool *tool, bool ignore) {
+    set_bit(&region->ignored_by, tool, ignore);
+}
+
+void ignore_while_known(struct region *region, const struct tool *tool, bool ignore) {
+    set_bit(&region->muted_by, tool, ignore);
 }
 
 void ignore_load(struct run *run, uint32_t pc, const struct tool *tool) {

@@ -80,6 +80,16 @@ static void call_for_help(struct run *run) {
         start_helpers(helpers, work, run);
 }
 
+// Every warp runs a few instructions at the least.
+void consider_help(struct worker *worker) {
+    enum { THREADS_TO_AN_INSTRUCTION = 4 };
+    struct run *run = worker->run;
+    uint64_t least = run->info.block_count * run->info.block_threads / THREADS_TO_AN_INSTRUCTION;
+    if ((worker->executed >= ALONE_FOR || least >= ALONE_FOR) && !run->keeps_order &&
+        !run->code->needs_serial_blocks)
+        call_for_help(run);
+}
+
 void end_round(struct block *block) {
     struct worker *worker = block->worker;
     struct run *run = block->run;
@@ -98,9 +108,6 @@ void end_round(struct block *block) {
         (run->budget != UINT64_MAX &&
          run->executed + run->fetch_cost + (worker->executed - worker->reported) > run->budget))
         abandon(block);
-    if (!run->is_parallel && !run->keeps_order && worker->executed >= ALONE_FOR &&
-        !run->code->needs_serial_blocks)
-        call_for_help(run);
 }
 
 // Takes fewer blocks at a time as the end nears, so that the workers finish together.

@@ -28,7 +28,7 @@ struct plan {
 /** A tool that wants accesses, in the form that is quickest to call. */
 struct access_listener {
     void (*access)(struct tool_state state, struct access *access);
-    void (*shaped_load)(struct tool_state state, const struct shaped_load *load);
+    bool (*shaped_access)(struct tool_state state, const struct brief_access *access);
     void *launch;
     uint32_t slot, bit;
 };
@@ -44,7 +44,6 @@ struct run {
     unsigned tool_count;
     struct access_listener listeners[MAX_TOOLS];
     uint32_t watch_global, watch_shared, watch_local; /**< a bit for each tool's slot */
-    uint32_t take_shaped_loads;                       /**< likewise, for tool::shaped_load */
     /** For the commonest other events, a bit for each of `tools` that wants them. */
     uint32_t hear_flow, hear_blocks, hear_barriers, hear_atomics, hear_warp_operations;
     bool watches_floats; /**< some tool wants tool::not_finite */
@@ -148,7 +147,8 @@ struct warp {
     uint32_t waiting_lanes; /**< those whose last wait for an mbarrier failed */
     uint64_t clock_reads;
 
-    uint64_t run_number; /**< of the launch that its fixed values are for */
+    uint64_t run_number;   /**< of the launch that its fixed values are for */
+    uint64_t block_number; /**< likewise for its blockIdx */
     uint32_t file_capacity;
     struct warp *next_spare;
 };
@@ -294,7 +294,6 @@ void emit_launch_ended(struct run *run);
 void emit_progress(const struct run *run);
 void emit_block_started(struct block *block);
 void emit_block_ended(struct block *block);
-void emit_shaped_load(const struct shaped_load *load, uint32_t watchers);
 void emit_before_atomic(struct warp *warp, struct access *access);
 void emit_async_group(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 void emit_executed(struct warp *warp, uint32_t lanes, uint32_t first, uint32_t end);
@@ -331,30 +330,46 @@ INLINE uint32_t read_watchers(const struct run *run, const struct region *region
 /** The instruction to blame for what @p lane does at @p instruction; see actor_at(). */
 uint32_t blamed_pc(const struct warp *warp, unsigned lane, const struct instruction *instruction);
 
-/** Fills in what only the tools need of @p access. */
-INLINE void complete_access(struct warp *warp, struct access *access) {
-    const struct run *run = warp->block->run;
-    const struct instruction *instruction = access->instruction;
-    access->warp = warp;
-    access->first_thread = warp->index * WARP_SIZE;
-    access->pc = instruction->function ? blamed_pc(warp, lowest(access->lanes), instruction)
-                                       : instruction->pc;
-    access->is_contended =
-        run->is_parallel && access->region && access->region->kind != REGION_SHARED;
+/** The instruction to blame for an access by @p lanes. */
+INLINE uint32_t pc_to_blame(const struct warp *warp, const struct instruction *access,
+                            uint32_t lanes) {
+    return access->function ? blamed_pc(warp, lowest(lanes), access) : access->pc;
 }
 
-/** Tells the @p watchers of @p access. It is the commonest event by far. */
+/** Whether other threads of the host may be using @p region, which can be NULL. */
+INLINE bool is_contended(const struct run *run, const struct region *region) {
+    return run->is_parallel && region && region->kind != REGION_SHARED;
+}
+
+/** Fills in what only the tools need of @p access. */
+INLINE void complete_access(struct warp *warp, struct access *access) {
+    access->warp = warp;
+    access->first_thread = warp->index * WARP_SIZE;
+    access->pc = pc_to_blame(warp, access->instruction, access->lanes);
+    access->is_contended = is_contended(warp->block->run, access->region);
+}
+
+/** The storage of the tool of @p listener on @p block. */
+INLINE struct tool_state listener_state(const struct access_listener *listener,
+                                        const struct block *block) {
+    return (struct tool_state){listener->launch, block->tool_states[listener->slot]};
+}
+
+/** Tells the @p watchers of @p access. */
 INLINE void emit_access(struct warp *warp, struct access *access, uint32_t watchers) {
     const struct block *block = warp->block;
     complete_access(warp, access);
     for (const struct access_listener *at = block->run->listeners; watchers; watchers &= ~at++->bit)
         if (watchers & at->bit)
-            at->access((struct tool_state){at->launch, block->tool_states[at->slot]}, access);
+            at->access(listener_state(at, block), access);
 }
 
 /** @}
  *  @name grid.c
  *  @{ */
+
+/** Wakes the other workers if the launch of @p worker has turned out to be worth it. */
+void consider_help(struct worker *worker);
 
 /** Does the bookkeeping between rounds, and gives up @p block if it is no longer wanted. */
 void end_round(struct block *block);
@@ -410,7 +425,12 @@ void run_warp(struct warp *warp);
 void park(struct warp *warp, struct group group);
 
 /** Ends @p lanes, which are running. */
-void end_lanes(struct warp *warp, uint32_t lanes);
+INLINE void end_lanes(struct warp *warp, uint32_t lanes) {
+    warp->live &= ~lanes;
+    warp->active &= ~lanes;
+    warp->block->live_threads -= __builtin_popcount(lanes);
+    warp->block->changed = true;
+}
 
 /** Runs an instruction that only computes, leaving all but @p lanes of its results alone. */
 void compute_masked(struct warp *warp, const struct instruction *instruction, uint32_t lanes);

@@ -66,30 +66,35 @@ void deliver_unknowns(struct warp *warp, const struct access *access) {
     }
 }
 
-VECTORISED void deliver(struct warp *warp, const struct access *access, const unsigned char *data) {
-    const struct instruction *instruction = access->instruction;
-    unsigned stride = access->bytes, bytes = stride / instruction->result_count;
+VECTORISED void unpack_results(struct warp *warp, const struct instruction *instruction,
+                               uint32_t lanes, const unsigned char *data) {
+    unsigned stride = instruction->bytes, bytes = stride / instruction->result_count;
     bool is_signed = ptx_type_is_signed(instruction->ptx->types[0]);
     for (unsigned i = 0; i < instruction->result_count; i++, data += bytes) {
         uint32_t at = instruction->results[i], width = width_at(warp, at);
         union lanes *to = lanes_at(warp, at);
         if (bytes == 4 && width == 4 && stride == 16)
-            unpack(to, 4, data, 16, 4, false, access->lanes);
+            unpack(to, 4, data, 16, 4, false, lanes);
         else if (stride == 1)
-            unpack(to, width, data, 1, 1, is_signed, access->lanes);
+            unpack(to, width, data, 1, 1, is_signed, lanes);
         else if (bytes == 4 && width == 4)
-            unpack(to, 4, data, stride, 4, false, access->lanes);
+            unpack(to, 4, data, stride, 4, false, lanes);
         else if (bytes == 8)
-            unpack(to, 8, data, stride, 8, false, access->lanes);
+            unpack(to, 8, data, stride, 8, false, lanes);
         else if (bytes == 1)
-            unpack(to, width, data, stride, 1, is_signed, access->lanes);
+            unpack(to, width, data, stride, 1, is_signed, lanes);
         else if (bytes == 2)
-            unpack(to, width, data, stride, 2, is_signed, access->lanes);
+            unpack(to, width, data, stride, 2, is_signed, lanes);
         else
-            unpack(to, 8, data, stride, 4, is_signed, access->lanes);
-
-        set_known(warp, at, access->lanes);
+            unpack(to, 8, data, stride, 4, is_signed, lanes);
     }
+}
+
+void deliver(struct warp *warp, const struct access *access, const unsigned char *data) {
+    const struct instruction *load = access->instruction;
+    unpack_results(warp, load, access->lanes, data);
+    for (unsigned i = 0; i < load->result_count; i++)
+        set_known(warp, load->results[i], access->lanes);
     if (access->unknown_lanes)
         deliver_unknowns(warp, access);
 }
@@ -123,10 +128,10 @@ void collect_atomic_unknowns(struct warp *warp, struct access *access) {
     }
 }
 
-void collect(const struct warp *warp, struct access *access, unsigned char *buffer) {
-    const struct instruction *instruction = access->instruction;
+VECTORISED void pack_operands(const struct warp *warp, const struct instruction *instruction,
+                              unsigned char *buffer) {
     unsigned count = instruction->operand_count - 1;
-    unsigned stride = access->bytes, bytes = stride / count;
+    unsigned stride = instruction->bytes, bytes = stride / count;
     for (unsigned i = 0; i < count; i++) {
         uint32_t at = instruction->operands[1 + i], width = width_at(warp, at);
         unsigned char *data = buffer + i * bytes;
@@ -140,8 +145,14 @@ void collect(const struct warp *warp, struct access *access, unsigned char *buff
             pack(data, stride, 1, lanes_at(warp, at), width);
         else
             pack(data, stride, 2, lanes_at(warp, at), width);
-        if (warp->unknown_count)
-            collect_unknowns(warp, access, at, i * bytes, bytes);
     }
+}
+
+void collect(const struct warp *warp, struct access *access, unsigned char *buffer) {
+    const struct instruction *store = access->instruction;
+    unsigned count = store->operand_count - 1, bytes = store->bytes / count;
+    pack_operands(warp, store, buffer);
+    for (unsigned i = 0; i < count && warp->unknown_count; i++)
+        collect_unknowns(warp, access, store->operands[1 + i], i * bytes, bytes);
     access->data = buffer;
 }

@@ -23,7 +23,14 @@ unsigned worker_count(void) {
     return count;
 }
 
+// Waking a thread can take longer than a small launch does, so it stays awake for a moment.
 static void wait_for(sem_t *semaphore) {
+    enum { TRIES = 1000 };
+    for (int i = 0; i < TRIES; i++) {
+        if (sem_trywait(semaphore) == 0)
+            return;
+        __builtin_ia32_pause();
+    }
     while (sem_wait(semaphore) != 0 && errno == EINTR)
         continue;
 }

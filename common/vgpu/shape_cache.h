@@ -23,7 +23,7 @@ struct shape_guess {
     struct region *region;
     uint64_t start;         /**< what the address register would hold for its first byte */
     uint64_t room;          /**< the shape may start so much after that */
-    unsigned char *storage; /**< NULL unless the instruction is simple, and so is the memory */
+    unsigned char *storage; /**< NULL unless both the access and the memory are plain */
     uint32_t watchers;      /**< the tools that may want to hear of it */
     uint32_t misses;        /**< how often in a row it has had no known shape */
 };

@@ -63,47 +63,89 @@ AVX2 INLINE bool load_words(struct warp *warp, const struct instruction *load, u
     return load->watched && (load->float_type != PTX_F32 || any_is_not_finite(words));
 }
 
-AVX2 INLINE void tell(struct warp *warp, struct access *access, const struct shape_guess *guess,
-                      uint64_t start, uint32_t watchers) {
-    describe_by_shape(access, (struct placed_shape){guess->shape, guess->region, start});
-    emit_access(warp, access, watchers);
+INLINE struct brief_access describe_briefly(struct warp *warp,
+                                            const struct instruction *instruction, uint32_t lanes,
+                                            const struct shape_guess *guess, uint64_t start) {
+    const struct shape *shape = guess->shape;
+    uint32_t pairs = lanes & lanes << 1;
+    return (struct brief_access){{shape->offsets, start, shape, lanes, shape->bytes,
+                                  shape->follows & pairs, shape->repeats & pairs},
+                                 instruction,
+                                 guess->region,
+                                 warp,
+                                 NULL,
+                                 warp->index * WARP_SIZE,
+                                 pc_to_blame(warp, instruction, lanes),
+                                 is_contended(warp->block->run, guess->region)};
 }
 
-// None of these three is inlined, so that each saves only the registers that it needs.
+// Tells the `watchers` from `first` on, of which that one needs the whole access.
+__attribute__((noinline)) static void tell_in_full(const struct brief_access *brief,
+                                                   const struct access_listener *first,
+                                                   uint32_t watchers) {
+    struct warp *warp = brief->warp;
+    struct access access;
+    expand_access(&access, brief);
+    for (const struct access_listener *at = first; watchers; watchers &= ~at++->bit)
+        if (watchers & at->bit && (at == first || !at->shaped_access || access.unknown_lanes ||
+                                   !at->shaped_access(listener_state(at, warp->block), brief)))
+            at->access(listener_state(at, warp->block), &access);
+    if (access.unknown_lanes && !brief->data)
+        deliver_unknowns(warp, &access);
+}
+
+INLINE void tell(const struct brief_access *brief, const struct block *block, uint32_t watchers) {
+    for (const struct access_listener *at = block->run->listeners; watchers;
+         watchers &= ~at++->bit) {
+        if (watchers & at->bit &&
+            !(at->shaped_access && at->shaped_access(listener_state(at, block), brief))) {
+            tell_in_full(brief, at, watchers);
+            return;
+        }
+    }
+}
+
+// None of these is inlined, so that each saves only the registers that it needs.
 AVX2 __attribute__((noinline)) static void
 load_watched(struct warp *warp, const struct instruction *load, uint32_t lanes,
              const struct shape_guess *guess, uint64_t start, uint32_t watchers) {
     bool may_be_odd = load_words(warp, load, lanes, guess, start);
-    if (!(watchers & ~warp->block->run->take_shaped_loads) && guess->region->kind < REGION_SHARED &&
-        !may_write(warp->code, guess->region)) {
-        emit_shaped_load(
-            &(struct shaped_load){warp, load, guess->region, guess->shape, start, lanes}, watchers);
-    } else {
-        struct access access;
-        begin_access(&access, load, lanes);
-        tell(warp, &access, guess, start, watchers);
-        if (access.unknown_lanes)
-            deliver_unknowns(warp, &access);
-    }
+    struct brief_access brief = describe_briefly(warp, load, lanes, guess, start);
+    tell(&brief, warp->block, watchers);
     if (may_be_odd && load->watched & warp->watching)
         look_at_floats(warp, load, lanes);
 }
 
+// A load of a vector, of 8 bytes, or of a narrow signed type.
 AVX2 __attribute__((noinline)) static void
-store_watched(struct warp *warp, const struct instruction *store, uint32_t lanes,
+load_elements(struct warp *warp, const struct instruction *load, uint32_t lanes,
               const struct shape_guess *guess, uint64_t start, uint32_t watchers) {
-    union lanes buffer, *words = lanes_at(warp, store->operands[1]);
-    struct access access;
-    begin_access(&access, store, lanes);
-    access.data = (unsigned char *)(store->bytes == 4 ? words : &buffer);
-    if (store->bytes == 1)
-        *(__m256i *)&buffer = low_bytes(words);
-    else if (store->bytes == 2)
-        collect(warp, &access, (unsigned char *)&buffer);
+    _Alignas(64) unsigned char buffer[WARP_SIZE * 32];
+    unsigned char *data = destination_of(warp, load, buffer);
+    struct brief_access brief = describe_briefly(warp, load, lanes, guess, start);
+    transfer_lanes(brief.at, guess->storage, data, false);
+    if (data == buffer)
+        unpack_results(warp, load, lanes, buffer);
+    tell(&brief, warp->block, watchers);
+    if (load->watched & warp->watching)
+        watch_floats(warp, load, lanes);
+}
+
+AVX2 __attribute__((noinline)) static void
+store_elements(struct warp *warp, const struct instruction *store, uint32_t lanes,
+               const struct shape_guess *guess, uint64_t start, uint32_t watchers) {
+    _Alignas(64) unsigned char buffer[WARP_SIZE * 32];
+    struct brief_access brief = describe_briefly(warp, store, lanes, guess, start);
+    unsigned char *data = store->moves_register ? warp->file + store->operands[1] : buffer;
+    if (store->is_simple && store->bytes == 1)
+        *(__m256i *)buffer = low_bytes(lanes_at(warp, store->operands[1]));
+    else if (data == buffer)
+        pack_operands(warp, store, buffer);
+    brief.data = data;
     note_store(warp, store, lanes);
     warp->changed = true;
-    tell(warp, &access, guess, start, watchers);
-    transfer_lanes(&access, (unsigned char *)access.data, true);
+    tell(&brief, warp->block, watchers);
+    transfer_lanes(brief.at, guess->storage, data, true);
     if (store->watched & warp->watching)
         watch_floats(warp, store, lanes);
 }
@@ -135,7 +177,9 @@ AVX2 INLINE void access_as_guessed(struct warp *warp, const struct instruction *
     if (watchers)
         watchers &= ~muted_tools(warp->block->run, region);
     if (!is_load)
-        store_watched(warp, instruction, lanes, guess, start, watchers);
+        store_elements(warp, instruction, lanes, guess, start, watchers);
+    else if (!instruction->is_simple)
+        load_elements(warp, instruction, lanes, guess, start, watchers);
     else if (watchers)
         load_watched(warp, instruction, lanes, guess, start, watchers);
     else if (load_words(warp, instruction, lanes, guess, start) &&
@@ -187,7 +231,7 @@ static void remember_region(struct shape_guess *guess, const struct block *block
     guess->start = region->start - instruction->offset;
     guess->room = region->bytes - guess->shape->span;
     guess->storage =
-        instruction->is_simple && is_plain_memory(run, region) ? region->storage : NULL;
+        !instruction->is_strong && is_plain_memory(run, region) ? region->storage : NULL;
     guess->watchers = region->kind == REGION_SHARED ? run->watch_shared & ~instruction->ignored_by
                                                     : run->watch_global;
 }

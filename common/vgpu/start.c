@@ -109,6 +109,7 @@ static void prepare_for_run(struct warp *warp, const struct run *run) {
     }
     forget_calls(&warp->calls);
     warp->run_number = run->info.number;
+    warp->block_number = UINT64_MAX;
 }
 
 static void index_threads(struct worker *worker) {
@@ -124,23 +125,24 @@ static void index_threads(struct worker *worker) {
     }
 }
 
-INLINE void set_varying(struct warp *warp, const struct value *value) {
-    const struct block *block = warp->block;
-    union lanes *to = lanes_at(warp, value->at);
-    if (value->number > PTX_TID_Z) {
-        bool is_index = value->number <= PTX_CTAID_Z;
-        fill(to, value->width,
-             is_index                      ? block->index[value->number - PTX_CTAID_X]
-             : value->number == PTX_WARPID ? warp->index
-                                           : 0);
-        return;
+INLINE void set_indexes(struct warp *warp, const struct block *block) {
+    const struct specials *own = &warp->code->of_warp, *common = &warp->code->of_block;
+    for (const struct special *at = own->list; at < own->list + own->count; at++) {
+        union lanes *to = lanes_at(warp, at->at);
+        const union lanes *indexes = block->worker->thread_index[warp->index];
+        if (at->name == PTX_WARPID)
+            fill(to, at->width, warp->index);
+        else if (at->width == 4)
+            copy_lanes(to, &indexes[at->name], 4);
+        else
+            for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+                set_lane(to, at->width, lane, indexes[at->name].u32[lane]);
     }
-    const union lanes *index = &block->worker->thread_index[warp->index][value->number];
-    if (value->width == 4)
-        copy_lanes(to, index, 4);
-    else
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            set_lane(to, value->width, lane, index->u32[lane]);
+    if (warp->block_number == block->number)
+        return;
+    warp->block_number = block->number;
+    for (const struct special *at = common->list; at < common->list + common->count; at++)
+        fill(lanes_at(warp, at->at), at->width, block->index[at->name - PTX_CTAID_X]);
 }
 
 VECTORISED struct warp *start_warp(struct block *block, uint32_t index) {
@@ -157,8 +159,7 @@ VECTORISED struct warp *start_warp(struct block *block, uint32_t index) {
     warp->block = block;
     warp->guesses = worker->shapes.guesses;
     warp->index = index;
-    for (uint32_t i = 0; i < code->varying_count; i++)
-        set_varying(warp, &code->values[code->varying[i]]);
+    set_indexes(warp, block);
 
     warp->watching = run->watches_floats ? WATCHED_NOT_FINITE : 0;
     warp->live = low_bits(run->info.block_threads - index * WARP_SIZE);

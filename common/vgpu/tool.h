@@ -84,7 +84,7 @@ struct access {
     uint64_t base;
     uint32_t follows, repeats; /**< lanes whose element comes after, or is, the previous lane's */
     uint64_t shape_start;      /**< where in the region the lowest byte of `shape` is */
-    const struct shape *shape; /**< see shape_of() */
+    const struct shape *shape; /**< NULL if it has no known one; it may have more lanes */
     const struct instruction *instruction; /**< it may be a tex, or a call of printf */
     struct region *region;                 /**< NULL for a thread's own stack */
     struct warp *warp;
@@ -109,23 +109,51 @@ INLINE uint64_t offset_of(const struct access *access, unsigned lane) {
     return access->base + access->offsets[lane];
 }
 
-/** The shape of @p access, or NULL if it has no known one. */
-INLINE const struct shape *shape_of(const struct access *access) {
-    return access->shape && access->shape->lanes == access->lanes ? access->shape : NULL;
-}
-
-/** A load in a known shape from a global region that no store of the launch can reach. */
-struct shaped_load {
-    struct warp *warp;
-    const struct instruction *instruction;
-    struct region *region;
-    const struct shape *shape; /**< it may have more lanes */
-    uint64_t start;            /**< of the shape, in the region */
-    uint32_t lanes;
+/** Where the lanes of an access lie, without a copy of their offsets. */
+struct addresses {
+    const uint32_t *offsets;
+    uint64_t base;
+    const struct shape *shape; /**< NULL unless `offsets` are its own; it may have more lanes */
+    uint32_t lanes, bytes, follows, repeats;
 };
 
-/** Sets @p access to what tool::access would have been given for @p load. */
-void expand_load(struct access *access, const struct shaped_load *load);
+/** The addresses of @p access. */
+INLINE struct addresses addresses_of(const struct access *access) {
+    const struct shape *shape = access->shape;
+    return (struct addresses){shape ? shape->offsets : access->offsets,
+                              shape ? access->shape_start : access->base,
+                              shape,
+                              access->lanes,
+                              access->bytes,
+                              access->follows,
+                              access->repeats};
+}
+
+/** An access in brief. The members are as in struct access. */
+struct brief_access {
+    struct addresses at;
+    const struct instruction *instruction;
+    struct region *region;
+    struct warp *warp;
+    const unsigned char *data; /**< NULL for a load */
+    uint32_t first_thread, pc;
+    bool is_contended;
+};
+
+/** @p access in brief. */
+INLINE struct brief_access brief_of(const struct access *access) {
+    return (struct brief_access){addresses_of(access),
+                                 access->instruction,
+                                 access->region,
+                                 access->warp,
+                                 access->operation == OPERATION_STORE ? access->data : NULL,
+                                 access->first_thread,
+                                 access->pc,
+                                 access->is_contended};
+}
+
+/** Sets @p access to what tool::access would have been given for the shaped one in @p brief. */
+void expand_access(struct access *access, const struct brief_access *brief);
 
 /** What stops a thread from going on. */
 enum fault_kind {
@@ -228,9 +256,9 @@ struct tool {
 
     /** Comes before a store is made, and after a load or an atomic. */
     void (*access)(struct tool_state state, struct access *access);
-    /** Comes in place of `access` for such a load, if no other tool needs that. It is several times
-     *  quicker. */
-    void (*shaped_load)(struct tool_state state, const struct shaped_load *load);
+    /** May come first for a plain load or store of known values that has a shape, on a processor
+     *  with AVX2. If it returns true, `access` does not follow, which is several times quicker. */
+    bool (*shaped_access)(struct tool_state state, const struct brief_access *access);
     /** Comes before an atomic in global or shared memory. access::unknown_lanes are those with an
      *  unknown operand, and are to be changed to those that find an unknown value. */
     void (*before_atomic)(struct tool_state state, struct access *access);
@@ -386,9 +414,9 @@ struct actor actor_at(const struct warp *warp, unsigned lane,
  * a global region, the launch. Reads that no tool wants are several times faster. */
 void ignore_reads(struct region *region, const struct tool *tool, bool ignore);
 
-/** Says that @p tool can do without hearing of any access to @p region for as long, provided that
- *  no thread of the launch has come by an unknown value. It may hear of them all the same. */
-void ignore_while_known(struct region *region, const struct tool *tool);
+/** Says whether @p tool can do without hearing of any access to @p region for as long, provided
+ * that no thread of the launch has come by an unknown value. It may hear of them all the same. */
+void ignore_while_known(struct region *region, const struct tool *tool, bool ignore);
 
 /** Has one thread run the blocks, in order. Call it when the launch starts. */
 void keep_blocks_in_order(struct run *run);

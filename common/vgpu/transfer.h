@@ -12,13 +12,18 @@ INLINE void transfer(unsigned char *own, unsigned char *memory, unsigned bytes, 
     memcpy(is_store ? memory : own, is_store ? own : memory, bytes);
 }
 
-/** Moves each lane's @p bytes between @p packed and the region, eight lanes at a time where they
- *  form a row. */
-INLINE void transfer_sized(const struct access *access, unsigned char *packed, unsigned bytes,
-                           bool is_store) {
-    unsigned char *storage = access->region->storage + access->base;
-    const uint32_t *offsets = access->offsets;
-    uint32_t lanes = access->lanes, follows = access->follows;
+/** Moves each lane's @p bytes between @p packed and the region at @p storage, eight lanes at a time
+ * where they form a row. */
+INLINE void transfer_sized(struct addresses at, unsigned char *storage, unsigned char *packed,
+                           unsigned bytes, bool is_store) {
+    const uint32_t *offsets = at.offsets;
+    uint32_t lanes = at.lanes, follows = at.follows;
+    storage += at.base;
+    if (follows == ALL_LANES - 1) {
+        copy_lanes(is_store ? storage + offsets[0] : packed,
+                   is_store ? packed : storage + offsets[0], bytes);
+        return;
+    }
     if (lanes == ALL_LANES && !(follows & follows >> 4)) {
 #pragma GCC unroll 8
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
@@ -40,19 +45,20 @@ INLINE void transfer_sized(const struct access *access, unsigned char *packed, u
 }
 
 /** The same for any size. */
-INLINE void transfer_lanes(const struct access *access, unsigned char *packed, bool is_store) {
-    if (access->bytes == 4)
-        transfer_sized(access, packed, 4, is_store);
-    else if (access->bytes == 8)
-        transfer_sized(access, packed, 8, is_store);
-    else if (access->bytes == 1)
-        transfer_sized(access, packed, 1, is_store);
-    else if (access->bytes == 16)
-        transfer_sized(access, packed, 16, is_store);
-    else if (access->bytes == 2)
-        transfer_sized(access, packed, 2, is_store);
+INLINE void transfer_lanes(struct addresses at, unsigned char *storage, unsigned char *packed,
+                           bool is_store) {
+    if (at.bytes == 4)
+        transfer_sized(at, storage, packed, 4, is_store);
+    else if (at.bytes == 8)
+        transfer_sized(at, storage, packed, 8, is_store);
+    else if (at.bytes == 1)
+        transfer_sized(at, storage, packed, 1, is_store);
+    else if (at.bytes == 16)
+        transfer_sized(at, storage, packed, 16, is_store);
+    else if (at.bytes == 2)
+        transfer_sized(at, storage, packed, 2, is_store);
     else
-        transfer_sized(access, packed, 32, is_store);
+        transfer_sized(at, storage, packed, 32, is_store);
 }
 
 #endif

@@ -21,14 +21,6 @@ static void park_at(struct warp *warp, uint32_t pc, uint32_t lanes, enum group_s
     park(warp, (struct group){.pc = pc, .lanes = lanes, .depth = warp->depth, .state = state});
 }
 
-void end_lanes(struct warp *warp, uint32_t lanes) {
-    struct block *block = warp->block;
-    warp->live &= ~lanes;
-    warp->active &= ~lanes;
-    block->live_threads -= __builtin_popcount(lanes);
-    block->changed = true;
-}
-
 // Remembers the furthest that any thread got before it ended, in case it went round a sync point.
 static void note_leaving(struct warp *warp, const struct instruction *exit, uint32_t lanes) {
     struct trace left = warp->last_store;
@@ -151,11 +143,6 @@ static uint32_t run_control_step(struct warp *warp, const struct instruction *in
     case STEP_RETURN:
         return_from_function(warp, lanes);
         return lanes;
-    case STEP_EXIT:
-        if (warp->code->has_sync_points)
-            note_leaving(warp, instruction, lanes);
-        end_lanes(warp, lanes);
-        return 0;
     case STEP_BARRIER:
         arrive_at_barrier(warp, instruction, lanes);
         return lanes;
@@ -288,6 +275,10 @@ INLINE void run_group(struct warp *warp, const struct instruction *at,
                 break;
             }
             at = untold = lanes == warp->active ? target : diverge(warp, lanes, target, at, &stop);
+        } else if (instruction->step == STEP_EXIT) {
+            if (warp->code->has_sync_points)
+                note_leaving(warp, instruction, lanes);
+            end_lanes(warp, lanes);
         } else if (instruction->step < STEP_BRANCH) {
             run_simple_step(warp, instruction, lanes);
         } else if (join_barrier(warp, instruction)) {

@@ -17,11 +17,18 @@ struct claim {
     enum access_kind kind;
 };
 
+/** The silent lanes of the claims of a series up to number `last`, back to the run before. */
+struct silent_run {
+    const struct silent_run *earlier;
+    uint32_t last, lanes;
+};
+
 /** An entry of the log. */
 struct claim_series {
     struct claim last;
     int32_t start_step, stamp_step;
-    uint64_t count;
+    uint32_t count;
+    const struct silent_run *runs; /**< later claims have the silent lanes of `last` */
     struct claim_series *next;
 };
 
@@ -42,9 +49,9 @@ INLINE struct claim_series *append_claim(struct claim_log *log, const struct cla
     return log->last = series;
 }
 
-/** Makes @p claim the last of @p series, if it fits. Listed addresses never do: no two have one
- * list. */
-INLINE bool extend_series(struct claim_series *series, const struct claim *claim) {
+/** Makes @p claim the last of @p series, if it fits. One with listed addresses never does. */
+INLINE bool extend_series(struct claim_series *series, const struct claim *claim,
+                          struct arena *arena) {
     struct claim *last = &series->last;
     int64_t start_step = claim->addresses.start - last->addresses.start;
     int64_t stamp_step = claim->stamp - last->stamp;
@@ -55,20 +62,31 @@ INLINE bool extend_series(struct claim_series *series, const struct claim *claim
     if (start_step != series->start_step || stamp_step != series->stamp_step ||
         claim->addresses.shape != last->addresses.shape ||
         claim->addresses.lanes != last->addresses.lanes || claim->shadow != last->shadow ||
-        claim->kind != last->kind || claim->silent_lanes != last->silent_lanes ||
+        claim->kind != last->kind || series->count == UINT32_MAX ||
         claim->barrier_time != last->barrier_time)
         return false;
+    if (claim->silent_lanes != last->silent_lanes) {
+        struct silent_run *run = arena_take_dirty(arena, sizeof *run);
+        *run = (struct silent_run){series->runs, series->count - 1, last->silent_lanes};
+        series->runs = run;
+        last->silent_lanes = claim->silent_lanes;
+    }
     last->addresses.start = claim->addresses.start;
     last->stamp = claim->stamp;
     series->count++;
     return true;
 }
 
-/** The claim that came so many @p steps before the last of @p series. */
-INLINE struct claim claim_before(const struct claim_series *series, uint64_t steps) {
+/** Takes the last claim off @p series. */
+INLINE struct claim pop_claim(struct claim_series *series) {
     struct claim claim = series->last;
-    claim.addresses.start -= steps * series->start_step;
-    claim.stamp -= steps * series->stamp_step;
+    series->count--;
+    series->last.addresses.start -= series->start_step;
+    series->last.stamp -= series->stamp_step;
+    if (series->runs && series->runs->last == series->count - 1) {
+        series->last.silent_lanes = series->runs->lanes;
+        series->runs = series->runs->earlier;
+    }
     return claim;
 }
 

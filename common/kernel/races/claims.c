@@ -38,12 +38,11 @@ static inline void claim_word(void *context, uint64_t word, uint64_t bits) {
 enum { CLAIMED_FOR_SAME = 1, CLAIMED_FOR_OTHER = 2 };
 
 // Returns for what some of those bits were claimed before.
-static unsigned set_claims(struct race_block *block, const struct stamped_access *stamped,
-                           uint32_t lanes) {
-    const struct access *access = stamped->access;
-    struct claiming claiming = {block->usage, stamped->shadow, stamped->kind != ACCESS_WRITE,
+INLINE unsigned set_claims(struct race_block *block, const struct brief_access *access,
+                           struct judged_as as, uint32_t lanes) {
+    struct claiming claiming = {block->usage, as.shadow, as.kind != ACCESS_WRITE,
                                 .is_contended = access->is_contended};
-    visit_bits(access, lanes, stamped->shadow->bitmap.shift, claim_word, &claiming);
+    visit_bits(&access->at, lanes, as.shadow->bitmap.shift, claim_word, &claiming);
     return (claiming.same ? CLAIMED_FOR_SAME : 0) | (claiming.other ? CLAIMED_FOR_OTHER : 0);
 }
 
@@ -53,46 +52,45 @@ INLINE bool is_claimed(const struct bitmap *bitmap, uint64_t offset) {
     return (planes[0] | planes[bitmap->has_two_planes]) >> position % 64 & 1;
 }
 
-INLINE uint32_t lanes_at_offsets(const struct access *access, const uint32_t *offsets,
+INLINE uint32_t lanes_at_offsets(const struct addresses *at, const uint32_t *offsets,
                                  uint64_t start) {
-    int64_t distance = (int64_t)(start - access->base);
+    int64_t distance = (int64_t)(start - at->base);
     uint32_t lanes = 0;
     for (int lane = 0; lane < WARP_SIZE; lane++)
-        lanes |= lane_bits[lane] &
-                 -(uint32_t)(offsets[lane] + (uint32_t)distance == access->offsets[lane]);
-    return distance == (int32_t)distance ? lanes & access->lanes : 0;
+        lanes |=
+            lane_bits[lane] & -(uint32_t)(offsets[lane] + (uint32_t)distance == at->offsets[lane]);
+    return distance == (int32_t)distance ? lanes : 0;
 }
 
-VECTORISED static uint32_t compare_lanes(const struct access *access,
+VECTORISED static uint32_t compare_lanes(const struct addresses *at,
                                          const struct logged_addresses *old) {
     if (!old->is_listed)
-        return old->shape->bytes == access->bytes
-                   ? lanes_at_offsets(access, old->shape->offsets, old->start)
+        return old->shape->bytes == at->bytes
+                   ? lanes_at_offsets(at, old->shape->offsets, old->start)
                    : 0;
     struct access listed;
     memset(listed.offsets, 0, sizeof listed.offsets);
     recall_addresses(&listed, *old);
-    return listed.bytes == access->bytes ? lanes_at_offsets(access, listed.offsets, old->start) : 0;
+    return listed.bytes == at->bytes ? lanes_at_offsets(at, listed.offsets, old->start) : 0;
 }
 
-// The lanes of `access` that use the same element as they did in `old`.
-INLINE uint32_t lanes_alike(const struct access *access, const struct logged_addresses *old) {
-    if (!old->is_listed && old->shape == access->shape)
-        return old->start == access->shape_start ? access->lanes & old->lanes : 0;
-    return compare_lanes(access, old) & old->lanes;
+// The lanes that use the same element as they did in `old`.
+INLINE uint32_t lanes_alike(const struct addresses *at, const struct logged_addresses *old) {
+    uint32_t both = at->lanes & old->lanes;
+    if (!old->is_listed && old->shape == at->shape)
+        return old->start == at->base ? both : 0;
+    return compare_lanes(at, old) & both;
 }
 
 // The lanes that made a recent claim to the same element. Sets `*latest` to the latest such claim
 // of the same kind.
-INLINE uint32_t owning_lanes(const struct recent_claims *recent,
-                             const struct stamped_access *stamped,
-                             const struct recent_claim **latest) {
+INLINE uint32_t owning_lanes(const struct recent_claims *recent, const struct addresses *at,
+                             struct judged_as as, const struct recent_claim **latest) {
     uint32_t owners = 0;
     for (uint64_t age = 1; age <= recent->count && age <= RECENT_CLAIMS; age++) {
         const struct recent_claim *old = &recent->claims[(recent->count - age) % RECENT_CLAIMS];
-        uint32_t lanes =
-            old->shadow == stamped->shadow ? lanes_alike(stamped->access, &old->addresses) : 0;
-        if (lanes && old->kind == stamped->kind && !*latest)
+        uint32_t lanes = old->shadow == as.shadow ? lanes_alike(at, &old->addresses) : 0;
+        if (lanes && old->kind == as.kind && !*latest)
             *latest = old;
         owners |= lanes;
     }
@@ -112,24 +110,26 @@ INLINE bool renew(const struct recent_claim *latest, const struct claim *claim) 
 }
 
 // False once the logs are so long that the history would be smaller.
-static bool count_log_bytes(struct race_block *block, const struct access *access) {
+static bool count_log_bytes(struct race_block *block, bool is_listed) {
     struct race_launch *launch = block->launch;
     uint64_t *uncounted = &block->usage->uncounted_bytes;
-    *uncounted += sizeof(struct claim_series) + (access->shape ? 0 : sizeof access->offsets);
+    *uncounted += sizeof(struct claim_series) + (is_listed ? WARP_SIZE * sizeof(uint32_t) : 0);
     if (*uncounted < COUNT_EVERY)
         return true;
-    uint64_t all = atomic_fetch_add(&launch->log_bytes, *uncounted);
+    if (launch->log_bytes > LOG_SHARE * launch->exclusive_bytes + LOG_ALLOWANCE)
+        return false;
+    launch->log_bytes += *uncounted;
     *uncounted = 0;
-    return all <= LOG_SHARE * launch->exclusive_bytes + LOG_ALLOWANCE;
+    return true;
 }
 
 // A claim that must come after an earlier one, as `is_repeat` says, cannot join a series.
-INLINE bool log_claim(struct race_block *block, const struct access *access,
+INLINE bool log_claim(struct race_block *block, const struct brief_access *access,
                       const struct claim *claim, bool is_repeat) {
     struct claim_log *log = &block->usage->claims;
     struct claim_series **open = &log->open[access->pc % OPEN_SERIES], *entry = NULL;
-    if (is_repeat || !*open || !extend_series(*open, claim)) {
-        if (!count_log_bytes(block, access))
+    if (is_repeat || !*open || !extend_series(*open, claim, &block->usage->pages.arena)) {
+        if (!count_log_bytes(block, claim->addresses.is_listed))
             return false;
         entry = append_claim(log, claim, &block->usage->pages.arena);
         *open = is_repeat ? *open : entry;
@@ -140,25 +140,49 @@ INLINE bool log_claim(struct race_block *block, const struct access *access,
     return true;
 }
 
-INLINE bool try_claim(struct race_block *block, const struct stamped_access *stamped) {
-    const struct access *access = stamped->access;
+INLINE struct claim claim_for(struct race_block *block, const struct brief_access *access,
+                              struct judged_as as) {
+    return (struct claim){log_addresses(&access->at, &block->usage->pages.arena),
+                          as.shadow,
+                          stamp_for(block, access),
+                          as.silent_lanes,
+                          block->order.barrier_time,
+                          as.kind};
+}
+
+// For an access whose first element has been claimed before, perhaps by its own thread.
+VECTORISED static bool claim_again(struct race_block *block, const struct brief_access *access,
+                                   struct judged_as as) {
     const struct recent_claim *latest = NULL;
     uint32_t owners =
-        is_claimed(&stamped->shadow->bitmap, offset_of(access, lowest(access->lanes)))
-            ? owning_lanes(&block->recent[access->first_thread / WARP_SIZE], stamped, &latest)
-            : 0;
-    struct claim claim = {log_addresses(access, &block->usage->pages.arena),
-                          stamped->shadow,
-                          stamped->stamp,
-                          stamped->silent_lanes,
-                          block->order.barrier_time,
-                          stamped->kind};
+        owning_lanes(&block->recent[access->first_thread / WARP_SIZE], &access->at, as, &latest);
+    struct claim claim = claim_for(block, access, as);
     if (renew(latest, &claim))
         return true;
-    bool is_repeat = owners && set_claims(block, stamped, owners) & CLAIMED_FOR_SAME;
+    bool is_repeat = owners && set_claims(block, access, as, owners) & CLAIMED_FOR_SAME;
     bool has_rivals =
-        owners != access->lanes && set_claims(block, stamped, access->lanes & ~owners);
+        owners != access->at.lanes && set_claims(block, access, as, access->at.lanes & ~owners);
     return !has_rivals && log_claim(block, access, &claim, is_repeat);
+}
+
+INLINE bool try_claim(struct race_block *block, const struct brief_access *access,
+                      struct judged_as as) {
+    const struct addresses *at = &access->at;
+    const struct bitmap *bitmap = &as.shadow->bitmap;
+    if (at->repeats || at->bytes >> bitmap->shift == 0 ||
+        (as.kind != ACCESS_WRITE && !bitmap->has_two_planes))
+        return false;
+    if (is_claimed(bitmap, at->base + at->offsets[lowest(at->lanes)]))
+        return claim_again(block, access, as);
+    if (set_claims(block, access, as, at->lanes))
+        return false;
+    struct claim claim = claim_for(block, access, as);
+    return log_claim(block, access, &claim, false);
+}
+
+AVX2 bool claim_shape(struct race_block *block, const struct brief_access *access,
+                      struct judged_as as) {
+    return access->at.shape && try_claim(block, access, as);
 }
 
 // `author` stands for the block that made the claim, which may have ended.
@@ -188,18 +212,19 @@ static void enter_all_claims(void *context) {
     struct race_block author = {.launch = failed->block->launch, .usage = failed->block->usage};
     struct access access = *failed->stamped->access;
     for (unsigned worker = 0; worker < workers_used(author.launch->inspection->run); worker++)
-        for (const struct claim_series *series = author.launch->usages[worker].claims.first; series;
+        for (struct claim_series *series = author.launch->usages[worker].claims.first; series;
              series = series->next)
-            for (uint64_t i = 0; series->last.shadow == shadow && i < series->count; i++)
-                enter_claim(&author, claim_before(series, i), &access);
+            while (series->last.shadow == shadow && series->count)
+                enter_claim(&author, pop_claim(series), &access);
 }
 
-bool claim_bytes(struct race_block *block, const struct stamped_access *stamped,
-                 bool is_speculative) {
-    bool is_plain = stamped->kind == ACCESS_WRITE ||
-                    (is_among(stamped->kind, PLAIN_READS) && stamped->shadow->may_be_read);
-    if (is_plain && !is_speculative && !stamped->skipped && !stamped->access->repeats &&
-        stamped->access->bytes >> stamped->shadow->bitmap.shift && try_claim(block, stamped))
+VECTORISED bool claim_bytes(struct race_block *block, const struct stamped_access *stamped,
+                            bool is_speculative) {
+    struct brief_access access = brief_of(stamped->access);
+    if (is_among(stamped->kind, PLAIN_READS | 1 << ACCESS_WRITE) && !is_speculative &&
+        !stamped->skipped &&
+        try_claim(block, &access,
+                  (struct judged_as){stamped->shadow, stamped->kind, stamped->silent_lanes}))
         return true;
     // The history compares a store with memory, so other threads' claimed stores must have landed.
     run_alone(block->block, enter_all_claims, &(struct failed_claim){block, stamped});

@@ -14,7 +14,7 @@ enum { THREAD_BITS = 11, MANY = (1 << THREAD_BITS) - 1, TAG_BYTES = 4, MOST_REPE
 struct logged_access {
     struct logged_addresses addresses;
     const struct instruction *instruction;
-    uint64_t stamp, skipped;
+    uint64_t stamp;
     uint32_t first_thread, silent_lanes;
     enum access_kind kind;
     struct logged_access *next;
@@ -98,20 +98,20 @@ static bool meets_only_reads(const uint16_t *tags, const struct access *access) 
     return true;
 }
 
-INLINE void log_access(struct race_block *block, const struct stamped_access *stamped) {
-    struct fast_filter *filter = &stamped->shadow->filter;
-    const struct access *access = stamped->access;
+INLINE void log_access(struct race_block *block, const struct brief_access *access,
+                       struct judged_as as) {
+    struct fast_filter *filter = &as.shadow->filter;
     struct logged_access *entry = arena_take_dirty(&block->pages.arena, sizeof *entry);
-    *entry = (struct logged_access){log_addresses(access, &block->pages.arena),
+    *entry = (struct logged_access){log_addresses(&access->at, &block->pages.arena),
                                     access->instruction,
-                                    stamped->stamp,
-                                    stamped->skipped,
+                                    stamp_for(block, access),
                                     access->first_thread,
-                                    stamped->silent_lanes,
-                                    stamped->kind,
+                                    as.silent_lanes,
+                                    as.kind,
                                     NULL};
     *(filter->last ? &filter->last->next : &filter->first) = entry;
     filter->last = entry;
+    filter->has_silent_stores |= as.silent_lanes != 0;
 }
 
 static void recall(struct access *access, const struct logged_access *entry) {
@@ -126,7 +126,8 @@ static void empty_log(struct race_block *block, struct shadow *shadow, struct re
     for (const struct logged_access *entry = shadow->filter.first; entry; entry = entry->next) {
         recall(&access, entry);
         add_to_history(block, &(struct stamped_access){&access, shadow, entry->kind, entry->stamp,
-                                                       entry->skipped, entry->silent_lanes});
+                                                       entry->instruction->unused_bytes,
+                                                       entry->silent_lanes});
     }
 }
 
@@ -155,6 +156,8 @@ INLINE struct tagging_step *slot_for(struct tagging_steps *known, const struct t
 }
 
 static void learn_step(struct tagging_steps *known, const struct tagging_step *step) {
+    if (slot_for(known, step)->from)
+        return;
     if (++known->count > STEP_SLOTS / 2) {
         memset(known->steps, 0, sizeof known->steps);
         known->count = 1;
@@ -162,56 +165,64 @@ static void learn_step(struct tagging_steps *known, const struct tagging_step *s
     *slot_for(known, step) = *step;
 }
 
-// Moves the filter on to its next state. Sets `*is_tagged` unless that took a known step.
-INLINE struct tagging take_step(struct race_block *block, const struct stamped_access *stamped,
-                                bool *is_tagged) {
-    struct fast_filter *filter = &stamped->shadow->filter;
-    const struct access *access = stamped->access;
-    struct tagging_steps *known = block->usage->steps;
-    struct tagging_step step = {filter->state, .shape = access->shape};
-    bool is_step = step.from && step.shape;
-    if (is_step) {
-        step.access = (uint64_t)access->lanes << 32 | access->shape_start << 8 |
-                      access->first_thread / WARP_SIZE << 3 | stamped->kind;
-        const struct tagging_step *slot = slot_for(known, &step);
-        if (slot->from) {
-            filter->state = slot->to;
-            return (struct tagging){.changed = slot->to != slot->from};
-        }
-    }
-    *is_tagged = true;
-    struct tagging outcome = tag_access(current_tags(filter), access, stamped->kind);
-    if (outcome.changed)
-        filter->state = is_step ? ++known->state_count : 0;
-    step.to = filter->state;
-    if (is_step && !outcome.conflicts)
-        learn_step(known, &step);
-    return outcome;
+// Where the step for `access` leads is left open. It comes from state 0 if there can be none.
+INLINE struct tagging_step step_for(const struct brief_access *access, struct judged_as as) {
+    const struct addresses *at = &access->at;
+    return (struct tagging_step){at->shape ? as.shadow->filter.state : 0, .shape = at->shape,
+                                 .access = (uint64_t)at->lanes << 32 | at->base << 8 |
+                                           access->first_thread / WARP_SIZE << 3 | as.kind};
 }
 
 // An access that changes no tag still matters if it comes at a later time than the first like it,
 // if it may draw the last ticket, or if it may change what an earlier store did not.
-INLINE bool matters_again(const struct race_block *block, const struct stamped_access *stamped) {
-    const struct fast_filter *filter = &stamped->shadow->filter;
+INLINE bool matters_again(const struct race_block *block, const struct brief_access *access,
+                          struct judged_as as) {
     return block->order.time != block->order.barrier_time ||
-           (stamped->kind == ACCESS_ATOMIC && stamped->access->instruction->is_result_used) ||
-           (filter->has_silent_stores && is_among(stamped->kind, PLAIN_WRITES));
+           (as.kind == ACCESS_ATOMIC && access->instruction->is_result_used) ||
+           (as.shadow->filter.has_silent_stores && is_among(as.kind, PLAIN_WRITES));
+}
+
+INLINE bool take_known_step(struct race_block *block, const struct brief_access *access,
+                            struct judged_as as) {
+    struct fast_filter *filter = &as.shadow->filter;
+    struct tagging_step step = step_for(access, as);
+    const struct tagging_step *known = step.from ? slot_for(block->usage->steps, &step) : NULL;
+    if (!known || !known->from)
+        return false;
+    if (known->to == known->from)
+        return !matters_again(block, access, as);
+    filter->state = known->to;
+    log_access(block, access, as);
+    if (!filter->first_untagged)
+        filter->first_untagged = filter->last;
+    return true;
+}
+
+AVX2 bool passes_as_before(struct race_block *block, const struct brief_access *access,
+                           struct judged_as as) {
+    return take_known_step(block, access, as);
 }
 
 INLINE bool tag_and_log(struct race_block *block, const struct stamped_access *stamped) {
     struct fast_filter *filter = &stamped->shadow->filter;
-    bool is_tagged = false;
-    struct tagging outcome = take_step(block, stamped, &is_tagged);
+    struct brief_access access = brief_of(stamped->access);
+    struct judged_as as = {stamped->shadow, stamped->kind, stamped->silent_lanes};
+    if (take_known_step(block, &access, as))
+        return true;
+    struct tagging_step step = step_for(&access, as);
+    struct tagging outcome = tag_access(current_tags(filter), stamped->access, as.kind);
     if (outcome.conflicts)
         return false;
-    if (!outcome.changed && !matters_again(block, stamped))
+    if (outcome.changed)
+        filter->state = step.from ? ++block->usage->steps->state_count : 0;
+    step.to = filter->state;
+    if (step.from)
+        learn_step(block->usage->steps, &step);
+    if (!outcome.changed && !matters_again(block, &access, as))
         return true;
     if (!outcome.changed && ++filter->repeated_count > MOST_REPEATED)
         return false;
-    filter->has_silent_stores |= stamped->silent_lanes != 0;
-    log_access(block, stamped);
-    if (!is_tagged && !filter->first_untagged)
-        filter->first_untagged = filter->last;
+    log_access(block, &access, as);
     return true;
 }
 
@@ -221,10 +232,12 @@ VECTORISED bool passes_fast_filter(struct race_block *block, const struct stampe
     if (filter->has_failed)
         return false;
     if (stamped->access->bytes >= TAG_BYTES && stamped->kind <= ACCESS_ATOMIC &&
+        stamped->skipped == stamped->access->instruction->unused_bytes &&
         (is_speculative ? meets_only_reads(current_tags(filter), stamped->access)
                         : tag_and_log(block, stamped)))
         return true;
     filter->has_failed = true;
+    filter->state = 0;
     empty_log(block, stamped->shadow, stamped->access->region);
     return false;
 }

@@ -17,4 +17,9 @@ bool passes_fast_filter(struct race_block *block, const struct stamped_access *s
 /** Has the filter forget the accesses to a shared array. */
 void reset_fast_filter(const struct race_block *block, struct shadow *shadow);
 
+/** The same, but it returns false, and changes nothing, unless earlier blocks have shown that this
+ *  access passes after those that have come before it. Needs AVX2. */
+bool passes_as_before(struct race_block *block, const struct brief_access *access,
+                      struct judged_as as);
+
 #endif

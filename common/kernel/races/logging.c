@@ -1,16 +1,17 @@
 #include "kernel/races/logging.h"
 
-const struct listed_addresses *list_addresses(const struct access *access, struct arena *arena) {
-    size_t count = __builtin_popcount(access->lanes);
+VECTORISED const struct listed_addresses *list_addresses(const struct addresses *at,
+                                                         struct arena *arena) {
+    size_t count = __builtin_popcount(at->lanes);
     struct listed_addresses *list =
         arena_take_dirty(arena, sizeof *list + count * sizeof *list->offsets);
-    *list = (struct listed_addresses){access->follows, access->bytes};
+    *list = (struct listed_addresses){at->follows, at->bytes};
     uint32_t *next = list->offsets;
     if (count == WARP_SIZE)
-        copy_lanes(next, access->offsets, sizeof *next);
+        copy_lanes(next, at->offsets, sizeof *next);
     else
-        FOR_EACH_LANE(lane, access->lanes)
-    *next++ = access->offsets[lane];
+        FOR_EACH_LANE(lane, at->lanes)
+    *next++ = at->offsets[lane];
     return list;
 }
 

@@ -25,16 +25,15 @@ struct logged_addresses {
     bool is_listed;
 };
 
-/** Copies the addresses of @p access into @p arena. */
-const struct listed_addresses *list_addresses(const struct access *access, struct arena *arena);
+/** Copies addresses into @p arena. */
+const struct listed_addresses *list_addresses(const struct addresses *at, struct arena *arena);
 
-/** The addresses of @p access, which take room in @p arena if they have no shape. */
-INLINE struct logged_addresses log_addresses(const struct access *access, struct arena *arena) {
-    if (access->shape)
-        return (struct logged_addresses){
-            {access->shape}, access->shape_start, access->lanes, false};
+/** Addresses as a log holds them. They take room in @p arena if they have no shape. */
+INLINE struct logged_addresses log_addresses(const struct addresses *at, struct arena *arena) {
+    if (at->shape)
+        return (struct logged_addresses){{at->shape}, at->base, at->lanes, false};
     return (struct logged_addresses){
-        {.list = list_addresses(access, arena)}, access->base, access->lanes, true};
+        {.list = list_addresses(at, arena)}, at->base, at->lanes, true};
 }
 
 /** Sets the addresses of @p access from @p logged. */

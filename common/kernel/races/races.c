@@ -58,6 +58,7 @@ static void on_block_started(struct tool_state state, struct block *handle) {
         struct shadow *shadow = shadow_of(&block_shared(handle)[i]);
         reset_fast_filter(block, shadow);
         shadow->may_be_written = true;
+        shadow->is_all_atomic = false;
     }
 }
 
@@ -71,7 +72,8 @@ static void on_block_ended(struct tool_state state, struct block *handle) {
 }
 
 // In shared memory nothing before a barrier can race with anything after it. And an array that
-// nothing can write before the next barrier may be read unwatched.
+// nothing can write before the next barrier may be read unwatched, and one that only atomics can
+// reach may be updated so.
 static void on_barrier(struct tool_state state, struct block *handle,
                        const struct instruction *barrier) {
     struct race_block *block = state.block;
@@ -85,6 +87,9 @@ static void on_barrier(struct tool_state state, struct block *handle,
         reset_fast_filter(block, shadow);
         shadow->may_be_written = !arrays[i].roots || barrier->roots & arrays[i].roots;
         ignore_reads(&arrays[i], &race_tool, !shadow->may_be_written);
+        shadow->is_all_atomic =
+            arrays[i].roots && !(barrier->mixed_roots & arrays[i].roots) && !block->order.threads;
+        ignore_while_known(&arrays[i], &race_tool, shadow->is_all_atomic);
     }
 }
 
@@ -137,6 +142,8 @@ static struct shadow *touch(struct race_launch *launch, struct region *region) {
     if (shadow->run_number != inspection->info.number) {
         shadow->may_be_written = may_write(code, region);
         shadow->may_be_read = may_reach(code->read_roots, region);
+        shadow->is_all_atomic = shadow->may_be_written && !may_reach(code->mixed_roots, region) &&
+                                !launch->roles->orders_through_memory;
         shadow->is_exclusive =
             shadow->may_be_written && !may_reach(code->strong_roots, region) &&
             !launch->roles->orders_through_memory &&
@@ -154,29 +161,35 @@ static struct shadow *touch(struct race_launch *launch, struct region *region) {
     return shadow;
 }
 
-INLINE uint32_t equal_lanes(const struct access *store, unsigned bytes) {
-    const unsigned char *memory = store->region->storage + store->base;
+INLINE uint32_t equal_lanes(const struct brief_access *store, unsigned bytes) {
+    const unsigned char *memory = store->region->storage + store->at.base;
+    const uint32_t *offsets = store->at.offsets;
     uint32_t equal = 0;
-    if (store->follows == ALL_LANES - 1 && bytes == 4) {
-        const uint32_t *row = (const uint32_t *)(memory + store->offsets[0]),
+    if (store->at.follows == ALL_LANES - 1 && bytes == 4) {
+        const uint32_t *row = (const uint32_t *)(memory + offsets[0]),
                        *data = (const uint32_t *)store->data;
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
             equal |= lane_bits[lane] & -(uint32_t)(row[lane] == data[lane]);
         return equal;
     }
-    FOR_EACH_LANE(lane, store->lanes)
-    equal |= (uint32_t)!memcmp(memory + store->offsets[lane], store->data + lane * bytes, bytes)
-             << lane;
+    FOR_EACH_LANE(lane, store->at.lanes)
+    equal |= (uint32_t)!memcmp(memory + offsets[lane], store->data + lane * bytes, bytes) << lane;
     return equal;
 }
 
 // The lanes that store what somebody has put there already.
-INLINE uint32_t silent_lanes(const struct access *store) {
-    uint32_t equal = store->bytes == 4   ? equal_lanes(store, 4)
-                     : store->bytes == 1 ? equal_lanes(store, 1)
-                     : store->bytes == 8 ? equal_lanes(store, 8)
-                                         : equal_lanes(store, store->bytes);
+VECTORISED static uint32_t silent_lanes(const struct brief_access *store) {
+    unsigned bytes = store->at.bytes;
+    uint32_t equal = bytes == 4   ? equal_lanes(store, 4)
+                     : bytes == 1 ? equal_lanes(store, 1)
+                     : bytes == 8 ? equal_lanes(store, 8)
+                                  : equal_lanes(store, bytes);
     return equal ? written_lanes(store, equal) : 0;
+}
+
+// Whether an idiom may ask which lanes of a store are silent.
+INLINE bool may_be_asked(const struct shadow *shadow, const struct role *store) {
+    return shadow->region->kind == REGION_SHARED ? store->picks_a_value : shadow->may_be_read;
 }
 
 // Every scope is the same in shared memory.
@@ -235,12 +248,16 @@ static void check_subword_swap(struct race_block *block, const struct stamped_ac
     }
 }
 
-// No store can reach the region, so only the footprint wants to know, and perhaps only once.
-static void read_unchanging(struct race_block *block, struct shadow *shadow, struct access *load) {
-    note_read(block->usage, shadow, load);
-    if (!shadow->needs_whole_footprint && !block->order.threads &&
-        !may_reach(block->launch->inspection->info.code->strong_roots, load->region))
-        ignore_reads(load->region, &race_tool, true);
+// There can be no race in the region, so only the footprint wants to know, and perhaps only once.
+static void use_freely(struct race_block *block, struct shadow *shadow,
+                       const struct brief_access *access) {
+    note_free_use(block->usage, shadow, access);
+    if (shadow->needs_whole_footprint || block->order.threads)
+        return;
+    if (shadow->is_all_atomic)
+        ignore_while_known(access->region, &race_tool, true);
+    else if (!may_reach(block->launch->inspection->info.code->strong_roots, access->region))
+        ignore_reads(access->region, &race_tool, true);
 }
 
 // The swap that follows such a load checks it, and is judged in its place.
@@ -259,29 +276,48 @@ VECTORISED static void on_access(struct tool_state state, struct access *access)
     if (!is_shared && (!shadow || shadow->run_number != launch->inspection->info.number))
         shadow = touch(launch, access->region);
 
+    struct brief_access brief = brief_of(access);
     struct stamped_access stamped = {.access = access,
                                      .shadow = shadow,
                                      .kind = kind_in(access->region, role->kind),
-                                     .stamp = stamp_of(&launch->layout,
-                                                       block->first_thread + access->first_thread,
-                                                       access->pc, block->order.time),
+                                     .stamp = stamp_for(block, &brief),
                                      .skipped = instruction->unused_bytes};
     if (instruction->is_strong && (is_among(role->kind, PLAIN_READS) || !shadow->may_be_written) &&
         !shadow->has_volatile_reads)
         shadow->has_volatile_reads = true;
     if (block->order.threads)
         stamped.kind = follow_flags(block, access, stamped.kind);
-    if (!shadow->may_be_written) {
+    if (!shadow->may_be_written || shadow->is_all_atomic) {
         if (!is_shared)
-            read_unchanging(block, shadow, access);
+            use_freely(block, shadow, &brief);
     } else if (instruction->may_be_subword && role->mode == PTX_MODE_CAS) {
         check_subword_swap(block, &stamped);
     } else if (!instruction->may_be_subword || !starts_a_swap(launch, access, role)) {
-        if (is_among(stamped.kind, PLAIN_WRITES) &&
-            (is_shared ? role->picks_a_value : shadow->may_be_read))
-            stamped.silent_lanes = silent_lanes(access);
+        if (is_among(stamped.kind, PLAIN_WRITES) && may_be_asked(shadow, role))
+            stamped.silent_lanes = silent_lanes(&brief);
         check(block, &stamped, role->is_speculative);
     }
+}
+
+// Offers the commonest accesses straight to the filters.
+static bool on_shaped_access(struct tool_state state, const struct brief_access *access) {
+    struct race_block *block = state.block;
+    const struct race_launch *launch = state.launch;
+    const struct role *role = &launch->roles->of[access->instruction->pc];
+    struct judged_as as = {*region_state(access->region, &race_tool), role->kind, 0};
+    bool is_shared = access->region->kind == REGION_SHARED;
+    if (!role->is_ordinary || block->order.threads ||
+        (!is_shared && (!as.shadow || as.shadow->run_number != launch->inspection->info.number)))
+        return false;
+    if (!as.shadow->may_be_written) {
+        if (!is_shared)
+            use_freely(block, as.shadow, access);
+        return true;
+    }
+    if (access->data && may_be_asked(as.shadow, role))
+        as.silent_lanes = silent_lanes(access);
+    return is_shared ? passes_as_before(block, access, as)
+                     : as.shadow->is_exclusive && claim_shape(block, access, as);
 }
 
 static bool on_unknown_used(struct tool_state state, struct warp *warp, struct actor user,
@@ -304,6 +340,7 @@ struct tool race_tool = {.block_bytes = sizeof(struct race_block),
                          .block_started = on_block_started,
                          .block_ended = on_block_ended,
                          .access = on_access,
+                         .shaped_access = on_shaped_access,
                          .barrier = on_barrier,
                          .counted_barrier = on_counted_barrier,
                          .mbarrier = on_mbarrier,

@@ -177,6 +177,9 @@ static void describe(const struct kernel_code *code, const struct value_flows *f
                        flows->nodes[instruction->operand_values[0]].is_clamped &&
                        is_used_conditionally(code, instruction);
     role->kind = kind_of(role);
+    role->is_ordinary = is_access(instruction) && !instruction->is_strong &&
+                        !role->is_speculative && !instruction->may_be_subword &&
+                        !instruction->unused_bytes;
     if (instruction->step == STEP_STORE)
         describe_store(code, flows, role);
 }

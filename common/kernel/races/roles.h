@@ -57,6 +57,7 @@ struct role {
     unsigned into;            /**< what its result goes into; see value_flow.h */
     struct value_flow stored; /**< of a store */
     bool is_volatile, is_speculative;
+    bool is_ordinary;   /**< a plain load or store that means to use all its bytes */
     bool is_clamped;    /**< a load at a clamped index, whose value may be thrown away */
     bool is_poll;       /**< a loop repeats it until its result is right */
     bool follows_fence; /**< a store that comes straight after one */

@@ -68,7 +68,7 @@ struct fast_filter {
 enum { CHUNK_WORDS = 64 };
 
 /** What a launch uses of a region that needs no history: the claims, if it has any, and else the
- *  bytes that are read. It is all zeros between launches. */
+ *  bytes that are read or updated atomically. It is all zeros between launches. */
 struct bitmap {
     _Atomic uint64_t *words;
     atomic_bool *is_dirty; /**< for each chunk: some worker has it in its list; see usage.h */
@@ -82,6 +82,7 @@ struct shadow {
     _Atomic uint64_t run_number; /**< the launch for which the next group is set */
     bool may_be_written;         /**< in this launch or, if shared, before the next barrier */
     bool may_be_read;
+    bool is_all_atomic;         /**< likewise: only atomics can reach it, and so there is no race */
     bool is_exclusive;          /**< it has claims in place of a history; see claims.h */
     bool needs_whole_footprint; /**< else one span for each use will do */
     atomic_bool has_volatile_reads;

@@ -54,7 +54,20 @@ struct race_block {
     size_t speculative_count;
 };
 
-/** An access as the race check sees it. */
+/** The stamp that lane 0 of @p access would have. */
+INLINE uint64_t stamp_for(const struct race_block *block, const struct brief_access *access) {
+    return stamp_of(&block->launch->layout, block->first_thread + access->first_thread, access->pc,
+                    block->order.time);
+}
+
+/** What the race check adds to an access. */
+struct judged_as {
+    struct shadow *shadow;
+    enum access_kind kind;
+    uint32_t silent_lanes; /**< as in struct stamped_access */
+};
+
+/** An access as the history sees it. */
 struct stamped_access {
     struct access *access;
     struct shadow *shadow;

@@ -29,15 +29,15 @@ static inline void mark_granule(void *context, uint64_t granule, uint64_t bytes)
 }
 
 // Most scattered reads are of bytes that have been read before, and this finds that out quickly.
-INLINE bool is_all_marked(const struct shadow *shadow, const struct access *access) {
-    const unsigned char *bits = (const unsigned char *)shadow->bitmap.words + access->base / 8;
+INLINE bool is_all_marked(const struct shadow *shadow, const struct addresses *at) {
+    const unsigned char *bits = (const unsigned char *)shadow->bitmap.words + at->base / 8;
     uint32_t missing = 0;
     for (int lane = 0; lane < WARP_SIZE; lane++) {
-        uint32_t offset = access->offsets[lane] & lane_is_on_32(access->lanes, lane), word;
+        uint32_t offset = at->offsets[lane] & lane_is_on_32(at->lanes, lane), word;
         memcpy(&word, bits + offset / 32 * 4, sizeof word);
-        missing |= ~word >> offset % 32 & lane_is_on_32(access->lanes, lane);
+        missing |= ~word >> offset % 32 & lane_is_on_32(at->lanes, lane);
     }
-    return !(missing & low_bits(access->bytes));
+    return !(missing & low_bits(at->bytes));
 }
 
 INLINE void mark_range(struct reader reader, uint64_t start, uint64_t end) {
@@ -55,14 +55,17 @@ static void close_read(struct usage *usage, const struct open_read *read) {
         mark_range((struct reader){usage, read->shadow}, read->start, read->end);
 }
 
-VECTORISED void note_read(struct usage *usage, struct shadow *shadow, const struct access *access) {
-    uint32_t starts = distinct_starts(access), pc = access->pc;
+VECTORISED void note_free_use(struct usage *usage, struct shadow *shadow,
+                              const struct brief_access *access) {
+    const struct addresses *at = &access->at;
+    uint32_t starts = at->lanes & ~at->follows & ~at->repeats, pc = access->pc;
     if (starts & (starts - 1) || access->instruction->is_strong) {
-        if (shape_of(access) || !is_all_marked(shadow, access))
-            visit_bits(access, access->lanes, 0, mark_granule, &(struct reader){usage, shadow});
+        if (at->shape || at->base % GRANULE_BYTES || !is_all_marked(shadow, at))
+            visit_bits(at, at->lanes, 0, mark_granule, &(struct reader){usage, shadow});
         return;
     }
-    struct stretch stretch = stretch_at(access, lowest(starts));
+    struct stretch stretch = {at->base + at->offsets[lowest(at->lanes)],
+                              .end = at->base + at->offsets[highest(at->lanes)] + at->bytes};
     struct open_read *read = &usage->reads[pc % 64];
     bool is_open = usage->open_reads >> pc % 64 & 1;
     if (is_open && read->shadow == shadow && stretch.start >= read->start &&
@@ -155,6 +158,8 @@ static void list_chunk(const struct dirty_chunk *chunk, struct footprint *footpr
         list_plane(chunk, 1, USE_READ, footprint);
     if (shadow->is_exclusive)
         list_plane(chunk, 0, USE_WRITE, footprint);
+    if (shadow->is_all_atomic)
+        list_plane(chunk, 0, USE_ATOMIC, footprint);
     if (!shadow->may_be_written && !(shadow->has_volatile_reads && host_can_see(shadow->region)))
         list_plane(chunk, 0, shadow->has_volatile_reads ? USE_ATOMIC : USE_READ, footprint);
 }

@@ -40,8 +40,9 @@ INLINE void note_dirty(struct usage *usage, struct shadow *shadow, uint64_t word
         add_dirty_chunk(usage, shadow, word / CHUNK_WORDS);
 }
 
-/** Notes a read of a region that nobody writes in this launch. It cannot race. */
-void note_read(struct usage *usage, struct shadow *shadow, const struct access *access);
+/** Notes an access to a region that has no races in this launch, since all are reads or all are
+ *  atomics. */
+void note_free_use(struct usage *usage, struct shadow *shadow, const struct brief_access *access);
 
 /** Adds what the @p count workers used to @p footprint, and forgets it. */
 void list_footprint(struct usage *usages, unsigned count, struct footprint *footprint);

@@ -209,12 +209,10 @@ static void on_access(struct tool_state state, struct access *access) {
     }
 }
 
-static void on_shaped_load(struct tool_state state, const struct shaped_load *load) {
-    if (!shows_width(block_number(warp_block(load->warp))))
-        return;
-    struct access access;
-    expand_load(&access, load);
-    on_access(state, &access);
+// Of most blocks only the stores are shown.
+static bool on_shaped_access(struct tool_state state, const struct brief_access *access) {
+    (void)state;
+    return !access->data && !shows_width(block_number(warp_block(access->warp)));
 }
 
 struct tool maps_tool = {.memories = WATCH_GLOBAL | WATCH_SHARED,
@@ -222,7 +220,7 @@ struct tool maps_tool = {.memories = WATCH_GLOBAL | WATCH_SHARED,
                          .launch_ended = end_launch,
                          .block_started = start_block,
                          .access = on_access,
-                         .shaped_load = on_shaped_load};
+                         .shaped_access = on_shaped_access};
 
 bool refresh_written(struct map *map) {
     if (map->kernel || map->knows_written || !region_of(map))

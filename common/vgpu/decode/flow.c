@@ -109,21 +109,22 @@ static void find_unused_bytes(const struct kernel_code *code, struct instruction
         load->unused_bytes |= unused << byte;
 }
 
-static bool is_simple(const struct kernel_code *code, const struct instruction *access) {
-    bool is_load = access->step == STEP_LOAD;
-    uint32_t moved = is_load ? access->result_values[0] : access->operand_values[1];
-    bool extends_sign = is_load && access->bytes < 4 && ptx_type_is_signed(access->ptx->types[0]);
-    return has_avx2() && is_access(access) && !access->is_strong &&
-           access->result_count + access->operand_count == 2 && code->values[moved].width == 4 &&
-           access->bytes <= 4 && !extends_sign;
-}
-
-static bool is_call_slot(const struct kernel_code *code, const struct instruction *access) {
+// The width of the register that a load or a store moves, or 0 if it moves several.
+static unsigned sole_width(const struct kernel_code *code, const struct instruction *access) {
     uint32_t moved =
         access->step == STEP_LOAD ? access->result_values[0] : access->operand_values[1];
-    return is_access(access) && is_of_a_call(code, access) &&
-           access->result_count + access->operand_count == 2 && access->step != STEP_ATOMIC &&
-           access->bytes == code->values[moved].width && access->offset % access->bytes == 0;
+    return access->result_count + access->operand_count == 2 ? code->values[moved].width : 0;
+}
+
+static void classify_move(const struct kernel_code *code, struct instruction *access) {
+    unsigned width = sole_width(code, access);
+    bool extends_sign =
+        access->step == STEP_LOAD && access->bytes < 4 && ptx_type_is_signed(access->ptx->types[0]);
+    access->moves_register = width == access->bytes;
+    access->is_simple =
+        has_avx2() && !access->is_strong && width == 4 && access->bytes <= 4 && !extends_sign;
+    access->is_call_slot =
+        access->moves_register && is_of_a_call(code, access) && access->offset % access->bytes == 0;
 }
 
 // A thread that waits may count its tries. The count is no sign of progress unless it steers.
@@ -221,8 +222,8 @@ void classify(struct kernel_code *code) {
         instruction->may_be_subword |= may_be_subword(instruction, is_rounded);
         if (instruction->step == STEP_LOAD)
             find_unused_bytes(code, instruction);
-        instruction->is_simple = is_simple(code, instruction);
-        instruction->is_call_slot = is_call_slot(code, instruction);
+        if (instruction->step == STEP_LOAD || instruction->step == STEP_STORE)
+            classify_move(code, instruction);
         if (is_access(instruction) && instruction->space != PTX_LOCAL &&
             !instruction->is_call_slot && has_avx2()) {
             instruction->address_width = code->values[instruction->operand_values[0]].width;

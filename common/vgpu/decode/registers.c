@@ -221,24 +221,28 @@ static void place_instruction(struct kernel_code *code, struct spare_places *spa
         release_if_dead(code, spare, instruction->result_values[i]);
 }
 
-static bool varies_among_warps(const struct value *value) {
+// The list for a special register that is not the same throughout a launch, else NULL.
+static struct specials *list_for(struct kernel_code *code, const struct value *value) {
     uint64_t special = value->number;
-    return value->kind == VALUE_SPECIAL &&
-           (special <= PTX_TID_Z || (special >= PTX_CTAID_X && special <= PTX_CTAID_Z) ||
-            special == PTX_WARPID || special == PTX_SMID);
+    if (value->kind != VALUE_SPECIAL)
+        return NULL;
+    if (special <= PTX_TID_Z || special == PTX_WARPID)
+        return &code->of_warp;
+    return special >= PTX_CTAID_X && special <= PTX_CTAID_Z ? &code->of_block : NULL;
 }
 
 static void list_places(struct kernel_code *code) {
     code->widths = must_allocate(code->file_bytes / SLOT_BYTES, 1);
     code->fixed = must_allocate(code->value_count, sizeof *code->fixed);
-    code->varying = must_allocate(2 * (size_t)PTX_SPECIAL_COUNT, sizeof *code->varying);
     for (uint32_t i = 1; i < code->value_count; i++) {
         const struct value *value = &code->values[i];
         if (!value->at)
             continue;
         code->widths[value->at / SLOT_BYTES] = value->width;
-        if (varies_among_warps(value))
-            code->varying[code->varying_count++] = i;
+        struct specials *specials = list_for(code, value);
+        if (specials)
+            specials->list[specials->count++] =
+                (struct special){value->at, value->width, value->number};
         else if (value->kind != VALUE_REGISTER)
             code->fixed[code->fixed_count++] = i;
     }

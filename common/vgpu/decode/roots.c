@@ -198,33 +198,45 @@ static bool writes(const struct instruction *instruction) {
     return instruction->step == STEP_STORE || instruction->step == STEP_ATOMIC;
 }
 
-// The roots of the shared arrays that may be written between `barrier` and the next one.
-static uint64_t written_after(const struct kernel_code *code, uint32_t barrier, bool *seen) {
+// Such atomics cannot race with one another.
+static bool is_whole_atomic(const struct instruction *access) {
+    return access->step == STEP_ATOMIC && access->ptx->scope != PTX_SCOPE_CTA &&
+           !access->may_be_subword;
+}
+
+// Finds what may happen to the shared arrays between `barrier` and the next one.
+static void look_past_barrier(const struct kernel_code *code, struct instruction *barrier,
+                              bool *seen) {
     const struct function *kernel = &code->functions[0];
-    if (code->instructions[barrier].function != 0)
-        return UINT64_MAX;
+    barrier->roots = barrier->mixed_roots = barrier->function ? UINT64_MAX : 0;
+    if (barrier->function)
+        return;
     memset(seen, 0, kernel->end);
-    mark_reachable(code, barrier, true, seen);
-    uint64_t roots = 0;
+    mark_reachable(code, barrier->pc, true, seen);
     for (uint32_t pc = 0; pc < kernel->end; pc++) {
-        const struct instruction *instruction = &code->instructions[pc];
-        bool may_be_shared = instruction->space == PTX_SHARED || instruction->space == PTX_GENERIC;
-        if (seen[pc] && writes(instruction) && may_be_shared)
-            roots |= instruction->roots ? instruction->roots : UINT64_MAX;
-        if (seen[pc] && instruction->step == STEP_CALL && !instruction->builtin)
-            return UINT64_MAX;
+        const struct instruction *next = &code->instructions[pc];
+        bool may_be_shared =
+            is_access(next) && (next->space == PTX_SHARED || next->space == PTX_GENERIC);
+        if (!seen[pc] || (!may_be_shared && next->step != STEP_CALL))
+            continue;
+        uint64_t reached = may_be_shared && next->roots ? next->roots : UINT64_MAX;
+        if (next->step == STEP_CALL ? !next->builtin : writes(next))
+            barrier->roots |= reached;
+        if (!is_whole_atomic(next))
+            barrier->mixed_roots |= reached;
     }
-    return roots;
 }
 
 static void note_accesses(struct kernel_code *code, const struct lineage *known) {
-    code->written_roots = code->read_roots = code->strong_roots = 0;
+    code->written_roots = code->read_roots = code->strong_roots = code->mixed_roots = 0;
     code->writes_anywhere = false;
     memset(code->roots_by_size, 0, sizeof code->roots_by_size);
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         struct instruction *instruction = &code->instructions[pc];
         if (instruction->step == STEP_TEXTURE)
-            code->read_roots = UINT64_MAX;
+            code->read_roots = code->mixed_roots = UINT64_MAX;
+        if (instruction->builtin == BUILTIN_PRINTF)
+            code->mixed_roots = UINT64_MAX;
         if (!is_access(instruction))
             continue;
         struct lineage address = known[instruction->operand_values[0]];
@@ -233,6 +245,8 @@ static void note_accesses(struct kernel_code *code, const struct lineage *known)
                                                        instruction->space == PTX_GENERIC);
         uint64_t reached = may_be_anywhere ? UINT64_MAX : instruction->roots;
         code->roots_by_size[lowest(instruction->bytes | 1 << (ACCESS_SIZES - 1))] |= reached;
+        if (!is_whole_atomic(instruction))
+            code->mixed_roots |= reached;
         if (instruction->is_strong)
             code->strong_roots |= reached;
         if (writes(instruction)) {
@@ -245,7 +259,7 @@ static void note_accesses(struct kernel_code *code, const struct lineage *known)
     bool *seen = must_allocate(code->instruction_count, sizeof *seen);
     for (uint32_t pc = 0; pc < code->instruction_count; pc++)
         if (code->instructions[pc].step == STEP_BARRIER)
-            code->instructions[pc].roots = written_after(code, pc, seen);
+            look_past_barrier(code, &code->instructions[pc], seen);
     free(seen);
 }
 
