@@ -42,32 +42,51 @@ INLINE uint64_t bytes_in_granule(uint64_t granule, uint64_t start, uint64_t end)
     return bytes;
 }
 
-/** Is given some bits of one word of a bitmap. */
+/** Is given some bits of one word of a bitmap; perhaps none. */
 typedef void bits_visitor(void *context, uint64_t word, uint64_t bits);
 
-/** Bits that are kept from their visitor until no more can join them. */
-struct pending_bits {
-    uint64_t word, bits;
-};
-
-/** Adds to them. */
-INLINE void add_bits(struct pending_bits *pending, uint64_t word, uint64_t bits,
-                     bits_visitor *visit, void *context) {
-    if (word != pending->word || pending->bits & bits) {
-        if (pending->bits)
-            visit(context, pending->word, pending->bits);
-        *pending = (struct pending_bits){word, 0};
-    }
-    pending->bits |= bits;
+/** Visits 64 bits that start at any @p position of the bitmap. */
+INLINE void visit_window(uint64_t position, uint64_t bits, bits_visitor *visit, void *context) {
+    uint64_t beyond = bits >> 1 >> (63 - position % 64);
+    visit(context, position / 64, bits << position % 64);
+    if (beyond)
+        visit(context, position / 64 + 1, beyond);
 }
 
-/** The same for 64 bits that start at any @p position of the bitmap. */
-INLINE void add_window(struct pending_bits *pending, uint64_t position, uint64_t bits,
-                       bits_visitor *visit, void *context) {
-    uint64_t beyond = bits >> 1 >> (63 - position % 64);
-    add_bits(pending, position / 64, bits << position % 64, visit, context);
-    if (beyond)
-        add_bits(pending, position / 64 + 1, beyond, visit, context);
+/** Visits @p windows that start at @p position. */
+INLINE void visit_windows(uint64_t position, const struct windows *windows, bits_visitor *visit,
+                          void *context) {
+    const struct window *next = windows->list, *end = next + windows->count;
+    if (!windows->is_dense) {
+        for (; next < end; next++)
+            visit_window(position + next->start, next->bits, visit, context);
+        return;
+    }
+    uint64_t word = position / 64, carried = 0;
+    for (; next < end; next++, word++) {
+        uint64_t bits = next->bits;
+        visit(context, word, bits << position % 64 | carried);
+        carried = bits >> 1 >> (63 - position % 64);
+    }
+    if (carried)
+        visit(context, word, carried);
+}
+
+/** Visits some @p lanes one by one, but together those that come one after another in a word. */
+INLINE void visit_lanes(const struct addresses *at, uint32_t lanes, unsigned shift,
+                        bits_visitor *visit, void *context) {
+    const uint32_t *offsets = at->offsets;
+    uint64_t element = low_bits(at->bytes >> shift), base = at->base;
+    uint64_t word = (base + offsets[lowest(lanes)]) >> shift >> 6, bits = 0;
+    FOR_EACH_LANE(lane, lanes & ~(at->repeats & lanes << 1)) {
+        uint64_t position = (base + offsets[lane]) >> shift, own = element << position % 64;
+        if (position / 64 != word || bits & own) {
+            visit(context, word, bits);
+            word = position / 64, bits = 0;
+        }
+        bits |= own;
+    }
+    visit(context, word, bits);
 }
 
 /** Gives @p visit the bits that some @p lanes of an access use, in a bitmap with one for each
@@ -76,24 +95,14 @@ INLINE void add_window(struct pending_bits *pending, uint64_t position, uint64_t
 INLINE void visit_bits(const struct addresses *at, uint32_t lanes, unsigned shift,
                        bits_visitor *visit, void *context) {
     const struct shape *shape = at->shape;
-    uint64_t size = at->bytes >> shift, base = at->base;
-    struct pending_bits pending = {0};
-    if (shape && size == 1 && shape->follows == ALL_LANES - 1) {
-        add_window(&pending, base >> shift, lanes, visit, context);
-    } else if (shape && shape->lanes == lanes && (size == 1 || shift == 0)) {
-        const struct windows *windows = size == 1 ? &shape->by_element : &shape->by_byte;
-        for (const struct window *next = windows->list, *end = next + windows->count; next < end;
-             next++)
-            add_window(&pending, (base >> shift) + next->start, next->bits, visit, context);
-    } else {
-        const uint32_t *offsets = at->offsets;
-        uint64_t element = low_bits(size);
-        FOR_EACH_LANE(lane, lanes & ~(at->repeats & lanes << 1)) {
-            uint64_t position = (base + offsets[lane]) >> shift;
-            add_bits(&pending, position / 64, element << position % 64, visit, context);
-        }
-    }
-    visit(context, pending.word, pending.bits);
+    bool is_by_element = at->bytes >> shift == 1;
+    if (shape && is_by_element && shape->follows == ALL_LANES - 1)
+        visit_window(at->base >> shift, lanes, visit, context);
+    else if (shape && shape->lanes == lanes && (is_by_element || shift == 0))
+        visit_windows(at->base >> shift, is_by_element ? &shape->by_element : &shape->by_byte,
+                      visit, context);
+    else
+        visit_lanes(at, lanes, shift, visit, context);
 }
 
 #endif

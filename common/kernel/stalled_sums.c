@@ -169,6 +169,8 @@ static void before_atomic(struct tool_state state, struct access *access) {
     struct suspicion *suspicion = state.launch;
     const struct ptx_instruction *ptx = access->instruction->ptx;
     enum ptx_type type = ptx->types[0];
+    ignore_while_known(access->region, &stalled_sum_tool,
+                       !suspicion->inspection->info.code->has_float_atomics);
     if ((type != PTX_F32 && type != PTX_F64 && type != PTX_F16 && type != PTX_BF16) ||
         suspicion->is_found)
         return;

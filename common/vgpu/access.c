@@ -174,13 +174,16 @@ INLINE void store(struct warp *warp, struct access *access) {
     access->data = NULL;
 }
 
-static void update(struct warp *warp, struct access *access) {
+INLINE void update(struct warp *warp, struct access *access) {
     const struct instruction *instruction = access->instruction;
     note_store(warp, instruction, access->lanes);
     if (warp->unknown_count)
         collect_atomic_unknowns(warp, access);
-    uint32_t watchers = write_watchers(warp->block->run, access->region);
-    emit_before_atomic(warp, access);
+    const struct run *run = warp->block->run;
+    uint32_t watchers = write_watchers(run, access->region),
+             earlier = run->watch_atomics & ~muted_tools(run, access->region);
+    if (earlier)
+        emit_before_atomic(warp, access, earlier);
     perform_atomic(warp, access, access->region->storage + access->base);
     if (watchers)
         emit_access(warp, access, watchers);

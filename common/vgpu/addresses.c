@@ -55,14 +55,38 @@ AVX2 bool classify_addresses(const struct warp *warp, struct access *access,
     return (lanes & ~lanes_where(valid)) == 0;
 }
 
+// On most processors this is faster than the gather instruction. Unrolled, it runs out of
+// registers.
+AVX2 INLINE void fetch_each(union lanes *to, const unsigned char *memory, const uint32_t *at,
+                            unsigned bytes) {
+#pragma GCC unroll 1
+    for (int i = 0; i < OCTETS; i++, at += 8)
+        ((__m256i *)to)[i] =
+            _mm256_setr_epi32(word_at(memory + at[0], bytes), word_at(memory + at[1], bytes),
+                              word_at(memory + at[2], bytes), word_at(memory + at[3], bytes),
+                              word_at(memory + at[4], bytes), word_at(memory + at[5], bytes),
+                              word_at(memory + at[6], bytes), word_at(memory + at[7], bytes));
+}
+
+AVX2 void fetch_scattered(union lanes *to, const unsigned char *memory, const uint32_t *offsets,
+                          unsigned bytes) {
+    if (bytes == 4)
+        fetch_each(to, memory, offsets, 4);
+    else if (bytes == 1)
+        fetch_each(to, memory, offsets, 1);
+    else
+        fetch_each(to, memory, offsets, 2);
+}
+
 AVX2 void gather_lanes(struct warp *warp, struct access *load) {
-    const unsigned char *memory = load->region->storage + load->base;
-    __m256i words[OCTETS];
-    for (int i = 0; i < OCTETS && !load->shape; i++)
+    union lanes *result = lanes_at(warp, load->instruction->results[0]);
+    union lanes *to = load->lanes == ALL_LANES ? result : lanes_at(warp, SCRATCH_PLACE);
+    for (int i = 0; i < OCTETS && to != result && !load->shape; i++)
         ((__m256i *)load->offsets)[i] &= octet_mask(load->lanes >> 8 * i);
     if (load->shape)
-        fetch_shape(words, load->shape, load->region->storage + load->shape_start);
+        fetch_shape(to, load->shape, load->region->storage + load->shape_start);
     else
-        fetch_scattered(words, memory, load->offsets, load->bytes);
-    put_words(lanes_at(warp, load->instruction->results[0]), words, load->lanes);
+        fetch_scattered(to, load->region->storage + load->base, load->offsets, load->bytes);
+    if (to != result)
+        merge_words(result, to, load->lanes);
 }

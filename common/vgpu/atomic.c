@@ -87,8 +87,8 @@ INLINE void add_words(struct warp *warp, struct access *access, unsigned char *s
     }
     FOR_EACH_LANE(lane, access->lanes) {
         uint32_t *word = (uint32_t *)(storage + access->offsets[lane]), old = *word;
-        *word = add_word(old, addends[lane], is_float, flushes);
-        changed |= *word != old ? lane_bits[lane] : 0;
+        uint32_t new = *word = add_word(old, addends[lane], is_float, flushes);
+        changed |= new != old ? lane_bits[lane] : 0;
         if (has_result)
             results[lane] = old;
     }

@@ -194,11 +194,6 @@ INLINE void enter(struct warp *warp, const struct instruction *call, uint32_t la
     park(warp, (struct group){function->first, warp->live & lanes, .depth = warp->depth + 1});
 }
 
-// Those of `lanes` that have the same of `values` as the first has.
-INLINE uint32_t like_first(const uint32_t *values, uint32_t lanes) {
-    return lanes & lanes_holding(values, values[lowest(lanes)]);
-}
-
 static uint32_t with_same_callee(const struct warp *warp, const struct instruction *call,
                                  uint32_t lanes) {
     uint64_t first = read_lane(warp, call->operands[0], lowest(lanes));
@@ -216,7 +211,11 @@ VECTORISED void call_function(struct warp *warp, const struct instruction *call,
                    like_first(calls->saved_count, lanes);
         if (call->target == INDIRECT_CALL)
             together = with_same_callee(warp, call, together);
-        enter(warp, call, together, callee_of(warp, call, lowest(together)));
+        uint32_t callee = callee_of(warp, call, lowest(together));
+        if (together == ALL_LANES) // which needs no masks
+            enter(warp, call, ALL_LANES, callee);
+        else
+            enter(warp, call, together, callee);
     }
 }
 
@@ -252,6 +251,9 @@ VECTORISED void return_from_function(struct warp *warp, uint32_t lanes) {
     for (uint32_t together; lanes; lanes &= ~together) {
         together = like_first(level->pc, lanes) & like_first(level->callee, lanes) &
                    like_first(level->top, lanes) & like_first(warp->calls.gpu_stack, lanes);
-        leave(warp, together, level);
+        if (together == ALL_LANES)
+            leave(warp, ALL_LANES, level);
+        else
+            leave(warp, together, level);
     }
 }

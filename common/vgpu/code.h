@@ -17,6 +17,9 @@
 /** Places in the register file are multiples of this many bytes. Place 0 and value 0 mean none. */
 enum { SLOT_BYTES = 64 };
 
+/** The file starts with room for results that are yet to be merged into their registers. */
+enum { SCRATCH_PLACE = SLOT_BYTES };
+
 /** The most results and operands of one instruction, and the most roots that are followed. */
 enum { MAX_RESULTS = 4, MAX_OPERANDS = 5, MAX_ROOTS = 64 };
 
@@ -77,6 +80,15 @@ enum step {
     STEP_REFUSE,
 };
 
+/** How a warp with no unknown values runs an instruction that neither branches nor waits. */
+enum path {
+    PATH_NONE,
+    PATH_FREE,   /**< by alu_operation::direct, in all lanes; see instruction::writes_freely */
+    PATH_DIRECT, /**< likewise, if no lane is idle */
+    PATH_SHAPED, /**< by access_by_shape() */
+    PATH_GENERAL,
+};
+
 /** How the unknown bits of an operand reach the result. */
 enum spread {
     SPREAD_ALL,     /**< they spoil the whole result */
@@ -107,7 +119,9 @@ struct instruction {
     uint8_t step; /**< enum step */
     uint8_t result_count, operand_count;
     bool writes_freely; /**< its results are temporaries, so idle lanes may be overwritten */
-    bool follows_on;    /**< it only computes, in the same lanes as the instruction before */
+    uint8_t path;       /**< enum path */
+    uint8_t
+        following_path; /**< the same if it runs in the lanes of the instruction before; else 0 */
     bool guard_negated;
     /** It is a plain load or store of up to 4 bytes, to or from one 32-bit register. A load puts
      *  zeros above them. */
@@ -206,7 +220,7 @@ struct kernel_code {
     struct shared_array *shared;
     struct matrix_plan *matrix_plans; /**< a list */
 
-    uint32_t file_bytes, scratch[MAX_RESULTS];
+    uint32_t file_bytes;
     uint8_t *widths;              /**< of the value at each place, by place / SLOT_BYTES */
     uint32_t fixed_count, *fixed; /**< values that are the same throughout a launch */
     struct specials of_warp,
@@ -214,7 +228,7 @@ struct kernel_code {
 
     bool needs_serial_blocks; /**< one block may see what another does, so they run in order */
     bool has_sync_points;     /**< barriers or warp operations */
-    bool has_fences, has_async_copies;
+    bool has_fences, has_async_copies, has_float_atomics;
     bool may_recurse, prints;
     bool is_repeatable; /**< what it does depends on its arguments and on memory alone, and shows
                            only there */

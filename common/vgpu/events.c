@@ -34,7 +34,7 @@ void attach_tools(struct run *run, const struct attached_tool *tools, unsigned c
         run->hear_blocks |=
             (uint32_t)(tool->block_bytes || tool->block_started || tool->block_ended) << i;
         run->hear_barriers |= (uint32_t)(tool->barrier != NULL) << i;
-        run->hear_atomics |= (uint32_t)(tool->before_atomic != NULL) << i;
+        run->watch_atomics |= tool->before_atomic ? bit_of(tool) : 0;
         run->hear_warp_operations |= (uint32_t)(tool->warp_operation != NULL) << i;
         run->hear_flow |= (uint32_t)(tool->executed || tool->branch) << i;
         run->watches_floats |= tool->not_finite != NULL;
@@ -92,12 +92,12 @@ void emit_block_ended(struct block *block) {
             at->tool->block_ended(state_of(block, at), block);
 }
 
-void emit_before_atomic(struct warp *warp, struct access *access) {
+void emit_before_atomic(struct warp *warp, struct access *access, uint32_t watchers) {
     const struct block *block = warp->block;
     complete_access(warp, access);
-    uint32_t set = block->run->hear_atomics, muted = muted_tools(block->run, access->region);
-    for (const struct attached_tool *at; (at = next_of(block->run, &set));)
-        if (!(muted & bit_of(at->tool)))
+    for (const struct attached_tool *at = block->run->tools; watchers;
+         watchers &= ~bit_of(at++->tool))
+        if (watchers & bit_of(at->tool))
             at->tool->before_atomic(state_of(block, at), access);
 }
 

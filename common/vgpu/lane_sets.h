@@ -65,6 +65,14 @@ INLINE uint32_t lanes_holding(const uint32_t *values, uint32_t value) {
     return lanes;
 }
 
+/** Those of @p lanes that have the same of @p values as the first has. */
+INLINE uint32_t like_first(const uint32_t *values, uint32_t lanes) {
+    uint32_t first = values[__builtin_ctz(lanes)], differences = 0;
+    for (int lane = 0; lane < 32; lane++)
+        differences |= values[lane] ^ first;
+    return differences ? lanes & lanes_holding(values, first) : lanes;
+}
+
 /** Sets @p lanes of @p values to @p value. */
 INLINE void fill_lanes(uint32_t *values, uint32_t lanes, uint32_t value) {
     for (int lane = 0; lane < 32; lane++)

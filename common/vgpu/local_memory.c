@@ -1,6 +1,6 @@
 // Each thread's own memory: its local arrays and the arguments of its calls.
 //
-// As on a GPU, the stacks of a warp are interleaved: a *row* holds the same 8 bytes of all 32. When
+// As on a GPU, the stacks of a warp are interleaved: a *row* holds the same 4 bytes of all 32. When
 // the lanes use one variable, as they mostly do, its row is moved as a whole.
 #include "base/alloc.h"
 #include "vgpu/transfer.h"
@@ -8,17 +8,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELL_BYTES = 8 };
+enum { CELL_BYTES = 4 };
 
 // What a new frame holds, so that a program which forgets to fill an array goes wrong every time.
-static const uint64_t fresh_cell = UINT64_C(0xfefefefefefefefe);
+static const uint32_t fresh_cell = 0xfefefefe;
 
 size_t stack_position(unsigned lane, uint32_t offset) {
     return ((size_t)offset / CELL_BYTES * WARP_SIZE + lane) * CELL_BYTES + offset % CELL_BYTES;
 }
 
-INLINE uint64_t *row_at(unsigned char *stack, uint32_t offset) {
-    return (uint64_t *)stack + (size_t)offset / CELL_BYTES * WARP_SIZE;
+INLINE union lanes *row_at(unsigned char *stack, uint32_t offset) {
+    return (union lanes *)(stack + (size_t)offset / CELL_BYTES * CELL_BYTES * WARP_SIZE);
+}
+
+INLINE void copy_row(union lanes *restrict to, const union lanes *restrict from, uint32_t lanes) {
+    if (lanes == ALL_LANES)
+        copy_lanes(to, from, CELL_BYTES);
+    else
+        merge_lanes(to, from, CELL_BYTES, lanes);
 }
 
 static size_t origin_bytes(size_t stack_bytes) {
@@ -44,14 +51,12 @@ static void grow_stack(struct warp *warp, uint32_t needed) {
 }
 
 INLINE void fill_cells(unsigned char *stack, uint32_t lanes, uint32_t start, uint32_t end,
-                       uint64_t value) {
-    for (uint32_t offset = start; offset < end; offset += CELL_BYTES) {
-        uint64_t *row = row_at(stack, offset);
-        for (int lane = 0; lane < WARP_SIZE; lane++)
-            row[lane] = lanes == ALL_LANES
-                            ? value
-                            : row[lane] ^ ((row[lane] ^ value) & lane_is_on_64(lanes, lane));
-    }
+                       uint32_t value) {
+    for (uint32_t offset = start; offset < end; offset += CELL_BYTES)
+        if (lanes == ALL_LANES)
+            fill_lanes(row_at(stack, offset)->u32, ALL_LANES, value);
+        else
+            fill_lanes(row_at(stack, offset)->u32, lanes, value);
 }
 
 VECTORISED uint32_t push_frame(struct warp *warp, const struct instruction *cause, uint32_t lanes,
@@ -84,29 +89,21 @@ static void copy_unknowns(struct warp *warp, unsigned lane, uint32_t to, uint32_
     }
 }
 
-// Puts the low `bytes` of each value at `offset`. They must lie within one cell.
-INLINE void put_in_row(struct warp *warp, uint32_t lanes, uint32_t offset, unsigned bytes,
-                       const void *values, unsigned width, unsigned dropped_bits) {
-    uint64_t *restrict row = row_at(warp->stack, offset);
-    uint64_t shift = offset % CELL_BYTES * 8, field = low_bits(8 * bytes) << shift;
-    for (int lane = 0; lane < WARP_SIZE; lane++) {
-        uint64_t value = get_lane(values, width, lane) >> dropped_bits << shift;
-        row[lane] ^= (row[lane] ^ value) & field & lane_is_on_64(lanes, lane);
-    }
+static void copy_bytes(struct warp *warp, unsigned lane, uint32_t to, uint32_t from,
+                       uint32_t bytes) {
+    for (uint32_t i = 0; i < bytes; i++)
+        warp->stack[stack_position(lane, to + i)] = warp->stack[stack_position(lane, from + i)];
 }
 
 VECTORISED void copy_in_stack(struct warp *warp, uint32_t lanes, uint32_t to, uint32_t from,
                               uint32_t bytes) {
+    bool is_in_cells = (to | from | bytes) % CELL_BYTES == 0;
+    for (uint32_t done = 0; is_in_cells && done < bytes; done += CELL_BYTES)
+        copy_row(row_at(warp->stack, to + done), row_at(warp->stack, from + done), lanes);
+    FOR_EACH_LANE(lane, is_in_cells ? 0 : lanes)
+    copy_bytes(warp, lane, to, from, bytes);
     FOR_EACH_LANE(lane, warp->stack_unknown ? lanes : 0)
     copy_unknowns(warp, lane, to, from, bytes);
-    for (uint32_t piece; bytes; bytes -= piece, to += piece, from += piece) {
-        piece = CELL_BYTES - (to % CELL_BYTES > from % CELL_BYTES ? to : from) % CELL_BYTES;
-        piece = piece < bytes ? piece : bytes;
-        if (piece == CELL_BYTES && lanes == ALL_LANES)
-            copy_lanes(row_at(warp->stack, to), row_at(warp->stack, from), CELL_BYTES);
-        else
-            put_in_row(warp, lanes, to, piece, row_at(warp->stack, from), 8, from % CELL_BYTES * 8);
-    }
 }
 
 void put_in_stack(struct warp *warp, unsigned lane, uint32_t offset, unsigned bytes,
@@ -241,34 +238,29 @@ INLINE void transfer_pieces(struct warp *warp, const struct access *access, unsi
              stack + stack_position(lane, access->offsets[lane] + done), piece, is_store);
 }
 
-INLINE void take_from_row(const struct warp *warp, uint32_t lanes, uint32_t offset, union lanes *to,
-                          unsigned width) {
-    const uint64_t *row = row_at(warp->stack, offset);
-    union lanes values;
-    for (int lane = 0; lane < WARP_SIZE; lane++)
-        set_lane(&values, width, lane, row[lane] >> offset % CELL_BYTES * 8);
-    merge_lanes(to, &values, width, lanes);
-}
-
-INLINE void transfer_masked_row(struct warp *warp, uint32_t lanes, uint32_t offset,
-                                union lanes *values, unsigned bytes, bool is_store) {
-    if (is_store && bytes == 4)
-        put_in_row(warp, lanes, offset, 4, values, 4, 0);
-    else if (is_store)
-        put_in_row(warp, lanes, offset & -CELL_BYTES, 8, values, 8, 0);
-    else if (bytes == 4)
-        take_from_row(warp, lanes, offset, values, 4);
-    else
-        take_from_row(warp, lanes, offset, values, 8);
+// The halves of 8 bytes lie in two rows.
+INLINE void transfer_halves(uint32_t *restrict low, uint32_t *restrict high,
+                            uint64_t *restrict values, uint32_t lanes, bool is_store) {
+    for (int lane = 0; lane < WARP_SIZE && is_store; lane++) {
+        low[lane] ^= (low[lane] ^ (uint32_t)values[lane]) & lane_is_on_32(lanes, lane);
+        high[lane] ^= (high[lane] ^ (uint32_t)(values[lane] >> 32)) & lane_is_on_32(lanes, lane);
+    }
+    for (int lane = 0; lane < WARP_SIZE && !is_store; lane++)
+        values[lane] ^=
+            (values[lane] ^ ((uint64_t)high[lane] << 32 | low[lane])) & lane_is_on_64(lanes, lane);
 }
 
 // Moves 4 or 8 aligned bytes at the same offset of each stack. A whole warp needs no masks.
 INLINE void transfer_row(struct warp *warp, uint32_t lanes, uint32_t offset, union lanes *values,
                          unsigned bytes, bool is_store) {
-    if (lanes == ALL_LANES)
-        transfer_masked_row(warp, ALL_LANES, offset, values, bytes, is_store);
+    union lanes *row = row_at(warp->stack, offset),
+                *next = row_at(warp->stack, offset + CELL_BYTES);
+    if (bytes == CELL_BYTES)
+        copy_row(is_store ? row : values, is_store ? values : row, lanes);
+    else if (lanes == ALL_LANES)
+        transfer_halves(row->u32, next->u32, values->u64, ALL_LANES, is_store);
     else
-        transfer_masked_row(warp, lanes, offset, values, bytes, is_store);
+        transfer_halves(row->u32, next->u32, values->u64, lanes, is_store);
 }
 
 // Moves each lane's bytes between `packed` and its stack. Only arguments can be misaligned, and
@@ -276,13 +268,10 @@ INLINE void transfer_row(struct warp *warp, uint32_t lanes, uint32_t offset, uni
 INLINE void transfer_cells(struct warp *warp, const struct access *access, unsigned char *packed,
                            bool is_store) {
     uint32_t lanes = access->lanes, offset = access->offsets[lowest(lanes)], bytes = access->bytes;
-    bool is_one_row = !(lanes & ~lanes_holding(access->offsets, offset));
-    if (bytes < 4 || offset & (bytes - 1))
+    if (bytes < CELL_BYTES || offset % CELL_BYTES)
         transfer_pieces(warp, access, packed, 1, is_store);
-    else if (bytes > CELL_BYTES || (!is_one_row && bytes == CELL_BYTES))
+    else if (bytes > 2 * CELL_BYTES || lanes & ~lanes_holding(access->offsets, offset))
         transfer_pieces(warp, access, packed, CELL_BYTES, is_store);
-    else if (!is_one_row)
-        transfer_pieces(warp, access, packed, 4, is_store);
     else
         transfer_row(warp, lanes, offset, (union lanes *)packed, bytes, is_store);
 }
@@ -311,10 +300,13 @@ INLINE void store(struct warp *warp, struct access *access, uint32_t watchers) {
 }
 
 static void update(struct warp *warp, const struct access *access) {
-    struct access placed = *access;
-    FOR_EACH_LANE(lane, access->lanes)
-    placed.offsets[lane] = stack_position(lane, access->offsets[lane]);
-    perform_atomic(warp, &placed, warp->stack);
+    union lanes buffer = {0};
+    struct access packed = *access;
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+        packed.offsets[lane] = lane * access->bytes;
+    transfer_cells(warp, access, (unsigned char *)&buffer, false);
+    perform_atomic(warp, &packed, (unsigned char *)&buffer);
+    transfer_cells(warp, access, (unsigned char *)&buffer, true);
 }
 
 VECTORISED uint32_t access_stack(struct warp *warp, struct access *access) {
@@ -348,7 +340,7 @@ VECTORISED uint32_t access_stack(struct warp *warp, struct access *access) {
 VECTORISED bool access_call_slot(struct warp *warp, const struct instruction *instruction,
                                  uint32_t lanes) {
     uint32_t top = warp->calls.top[lowest(lanes)];
-    if (warp->unknown_count || warp->stack_unknown || lanes & ~lanes_holding(warp->calls.top, top))
+    if (warp->unknown_count || warp->stack_unknown || like_first(warp->calls.top, lanes) != lanes)
         return false;
     uint32_t offset =
         top - warp->code->functions[instruction->function].frame_bytes + instruction->offset;

@@ -44,8 +44,9 @@ struct run {
     unsigned tool_count;
     struct access_listener listeners[MAX_TOOLS];
     uint32_t watch_global, watch_shared, watch_local; /**< a bit for each tool's slot */
+    uint32_t watch_atomics;                           /**< likewise, for tool::before_atomic */
     /** For the commonest other events, a bit for each of `tools` that wants them. */
-    uint32_t hear_flow, hear_blocks, hear_barriers, hear_atomics, hear_warp_operations;
+    uint32_t hear_flow, hear_blocks, hear_barriers, hear_warp_operations;
     bool watches_floats; /**< some tool wants tool::not_finite */
 
     atomic_bool has_unknowns; /**< some register has held unknown bits */
@@ -121,6 +122,7 @@ struct warp {
     uint32_t depth;
     uint32_t unknown_count; /**< registers that hold unknown bits */
     bool polled, changed;   /**< since the last loop turn: it looked for a signal; it wrote */
+    bool has_yielded;       /**< some group may be GROUP_YIELDED */
     uint8_t watching;       /**< the bits of instruction::watched that count for now */
     uint32_t group_count;
     struct group groups[WARP_SIZE];
@@ -294,7 +296,7 @@ void emit_launch_ended(struct run *run);
 void emit_progress(const struct run *run);
 void emit_block_started(struct block *block);
 void emit_block_ended(struct block *block);
-void emit_before_atomic(struct warp *warp, struct access *access);
+void emit_before_atomic(struct warp *warp, struct access *access, uint32_t watchers);
 void emit_async_group(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 void emit_executed(struct warp *warp, uint32_t lanes, uint32_t first, uint32_t end);
 void emit_branch(struct warp *warp, const struct instruction *branch, uint32_t taken);
@@ -431,9 +433,6 @@ INLINE void end_lanes(struct warp *warp, uint32_t lanes) {
     warp->block->live_threads -= __builtin_popcount(lanes);
     warp->block->changed = true;
 }
-
-/** Runs an instruction that only computes, leaving all but @p lanes of its results alone. */
-void compute_masked(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 
 /** @}
  *  @name calls.c and builtins.c

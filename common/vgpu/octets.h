@@ -29,12 +29,10 @@ AVX2 INLINE uint32_t lanes_where(const __m256i is[OCTETS]) {
         _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 }
 
-/** Whether any of the @p words, taken as a float, is an infinity or a NaN. */
-AVX2 INLINE bool any_is_not_finite(const __m256i words[OCTETS]) {
-    __m256i exponent = _mm256_set1_epi32(0x7f800000), most = words[0] & exponent;
-    for (int i = 1; i < OCTETS; i++)
-        most = _mm256_max_epu32(most, words[i] & exponent);
-    return _mm256_movemask_epi8(_mm256_cmpeq_epi32(most, exponent));
+/** Whether four octets of floats are all finite. It may also say no if some are very large. */
+AVX2 INLINE bool are_finite(const __m256 values[OCTETS]) {
+    __m256 sum = (values[0] + values[1]) + (values[2] + values[3]);
+    return !_mm256_movemask_ps(_mm256_cmp_ps(sum, sum * _mm256_setzero_ps(), _CMP_UNORD_Q));
 }
 
 #endif

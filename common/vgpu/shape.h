@@ -14,6 +14,8 @@
  *  neighbours. */
 struct windows {
     uint32_t count;
+    bool is_dense; /**< they lie end to end from 0 on, whatever `start` says, and some may be empty
+                    */
     /** A bit for each of the 64 bytes, or elements, from `start` on. */
     struct window {
         uint64_t bits;

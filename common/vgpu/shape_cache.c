@@ -1,4 +1,4 @@
-// Finds shapes by a few of their lanes, and works out what follows from a new one.
+// Finds shapes by a hash of their addresses, and works out what follows from a new one.
 #include "vgpu/shape_cache.h"
 
 #include "base/alloc.h"
@@ -27,24 +27,40 @@ static int compare_offsets(const void *a, const void *b) {
     return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
 }
 
-// Makes windows with a bit for each `unit` of bytes. Those of a short span start at multiples of
-// 64, so that what a shift pushes out of one falls into the next.
+// Such windows are the quickest to shift, so they are used if they are not many more.
+static void make_dense(struct windows *windows, const struct shape *shape, uint32_t unit) {
+    struct windows dense = {round_up(shape->span / unit, WINDOW_BITS) / WINDOW_BITS,
+                            .is_dense = true};
+    if (dense.count > WARP_SIZE || dense.count > windows->count + 1)
+        return;
+    FOR_EACH_LANE(lane, shape->lanes & ~shape->repeats) {
+        uint32_t position = shape->offsets[lane] / unit;
+        uint64_t *bits = &dense.list[position / WINDOW_BITS].bits,
+                 own = low_bits(shape->bytes / unit) << position % WINDOW_BITS;
+        if (*bits & own)
+            return;
+        *bits |= own;
+    }
+    *windows = dense;
+}
+
+// Makes windows with a bit for each `unit` of bytes.
 static void find_windows(struct windows *windows, const struct shape *shape, uint32_t unit) {
     uint32_t offsets[WARP_SIZE], count = 0, size = shape->bytes / unit;
     FOR_EACH_LANE(lane, shape->lanes & ~shape->repeats)
     offsets[count++] = shape->offsets[lane];
     qsort(offsets, count, sizeof *offsets, compare_offsets);
-    bool is_short = shape->span / unit <= WINDOW_BITS * WARP_SIZE / 2;
     struct window *window = NULL;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t position = offsets[i] / unit;
         if (!window || position - window->start > WINDOW_BITS - size ||
             offsets[i] == offsets[i - 1]) {
             window = &windows->list[windows->count++];
-            window->start = is_short ? position & -WINDOW_BITS : position;
+            window->start = position;
         }
         window->bits |= low_bits(size) << (position - window->start);
     }
+    make_dense(windows, shape, unit);
 }
 
 // Returns false unless the four lanes from `first` on are near one another.
@@ -92,16 +108,18 @@ static struct shape *new_shape(struct addressing of) {
     return shape;
 }
 
+// A hash of each lane's distance from the first.
 INLINE uint64_t key_of(struct addressing of) {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    uint32_t others = of.lanes & (of.lanes - 1);
-    uint64_t first = lane_address(of, lowest(of.lanes));
-    uint64_t step = lane_address(of, lowest(others ? others : of.lanes)) - first;
-    uint64_t reach = lane_address(of, highest(of.lanes)) - first;
-    return ((reach << 32) + (step << 6) + of.bytes + of.lanes * odd) * odd;
+    uint32_t first = lane_address(of, lowest(of.lanes)), sum = 0;
+    for (int lane = 0; lane < WARP_SIZE; lane++) {
+        uint32_t distance =
+            ((uint32_t)lane_address(of, lane) - first) & lane_is_on_32(of.lanes, lane);
+        sum += (distance ^ distance >> 7) * (0x9e3779b1 * (2 * lane + 1) ^ 64 * lane * lane);
+    }
+    return (((uint64_t)of.lanes << 32 | sum) * 3 + of.bytes) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
-const struct shape *likely_shape(struct shape_cache *cache, struct addressing of) {
+AVX2 const struct shape *likely_shape(struct shape_cache *cache, struct addressing of) {
     uint64_t key = key_of(of);
     size_t index = key >> (64 - SHAPE_SLOT_BITS);
     uint32_t *seen = &cache->seen_once[index], mark = key >> 16;

@@ -47,8 +47,8 @@ struct addressing {
     uint32_t lanes;
 };
 
-/** The shape that an access has if it has any known one, or NULL. Only a few lanes are looked at,
- *  so the caller must compare the rest. A shape is learnt when it comes for the second time. */
+/** The shape that an access has if it has any known one, or NULL. It is found by a hash, so the
+ *  caller must compare it. A shape is learnt when it comes for the second time. Needs AVX2. */
 const struct shape *likely_shape(struct shape_cache *cache, struct addressing of);
 
 /** Makes room for @p count guesses, and has them forget their regions. */

@@ -56,11 +56,14 @@ INLINE void prefetch_next(struct shape_guess *guess, const unsigned char *memory
 // Returns whether any of the words, taken as a float, may be an infinity or a NaN.
 AVX2 INLINE bool load_words(struct warp *warp, const struct instruction *load, uint32_t lanes,
                             const struct shape_guess *guess, uint64_t start) {
-    __m256i words[OCTETS];
-    fetch_shape(words, guess->shape, guess->storage + start);
-    put_words(lanes_at(warp, load->results[0]), words,
-              lanes == ALL_LANES || load->writes_freely ? ALL_LANES : lanes);
-    return load->watched && (load->float_type != PTX_F32 || any_is_not_finite(words));
+    union lanes *result = lanes_at(warp, load->results[0]);
+    if (lanes == ALL_LANES || load->writes_freely) {
+        fetch_shape(result, guess->shape, guess->storage + start);
+    } else {
+        fetch_shape(lanes_at(warp, SCRATCH_PLACE), guess->shape, guess->storage + start);
+        merge_words(result, lanes_at(warp, SCRATCH_PLACE), lanes);
+    }
+    return load->watched && (load->float_type != PTX_F32 || !are_finite((const __m256 *)result));
 }
 
 INLINE struct brief_access describe_briefly(struct warp *warp,
@@ -107,11 +110,13 @@ INLINE void tell(const struct brief_access *brief, const struct block *block, ui
 
 // None of these is inlined, so that each saves only the registers that it needs.
 AVX2 __attribute__((noinline)) static void
-load_watched(struct warp *warp, const struct instruction *load, uint32_t lanes,
-             const struct shape_guess *guess, uint64_t start, uint32_t watchers) {
+load_simply(struct warp *warp, const struct instruction *load, uint32_t lanes,
+            const struct shape_guess *guess, uint64_t start, uint32_t watchers) {
     bool may_be_odd = load_words(warp, load, lanes, guess, start);
-    struct brief_access brief = describe_briefly(warp, load, lanes, guess, start);
-    tell(&brief, warp->block, watchers);
+    if (watchers) {
+        struct brief_access brief = describe_briefly(warp, load, lanes, guess, start);
+        tell(&brief, warp->block, watchers);
+    }
     if (may_be_odd && load->watched & warp->watching)
         look_at_floats(warp, load, lanes);
 }
@@ -176,12 +181,13 @@ AVX2 INLINE void access_as_guessed(struct warp *warp, const struct instruction *
         guess->watchers & ~region->unwatched_by & ~(is_load ? region->ignored_by : 0);
     if (watchers)
         watchers &= ~muted_tools(warp->block->run, region);
+    bool is_easy = !watchers && guess->shape->form != SHAPE_SCATTERED;
     if (!is_load)
         store_elements(warp, instruction, lanes, guess, start, watchers);
     else if (!instruction->is_simple)
         load_elements(warp, instruction, lanes, guess, start, watchers);
-    else if (watchers)
-        load_watched(warp, instruction, lanes, guess, start, watchers);
+    else if (!is_easy)
+        load_simply(warp, instruction, lanes, guess, start, watchers);
     else if (load_words(warp, instruction, lanes, guess, start) &&
              instruction->watched & warp->watching)
         look_at_floats(warp, instruction, lanes);
@@ -224,7 +230,8 @@ static void remember_region(struct shape_guess *guess, const struct block *block
                             const struct instruction *instruction, struct region *region) {
     const struct run *run = block->run;
     bool is_narrow = instruction->address_width == 4;
-    guess->block = region->kind != REGION_HEAP && is_narrow == (instruction->space == PTX_SHARED)
+    guess->block = region->kind != REGION_HEAP && region->start % instruction->bytes == 0 &&
+                           is_narrow == (instruction->space == PTX_SHARED)
                        ? block
                        : NULL;
     guess->region = region;
@@ -284,8 +291,7 @@ AVX2 INLINE void access_like_last(struct warp *warp, const struct instruction *i
     uint64_t start = start_of(shape, of) - guess->start;
     start = width == 4 ? (uint32_t)start : start;
     bool is_known = instruction->reuses_shape && warp->shapes[instruction->shape_slot] == shape;
-    if (start <= guess->room && !((guess->region->start + start) & (of.bytes - 1)) &&
-        (is_known || fits_shape(of, shape)))
+    if (start <= guess->room && !(start & (of.bytes - 1)) && (is_known || fits_shape(of, shape)))
         access_as_guessed(warp, instruction, lanes, guess, start, width);
     else
         access_anew(warp, instruction, lanes, guess);

@@ -343,6 +343,11 @@ INLINE void **region_state(struct region *region, struct tool *tool) {
     return &region->tool_states[(tool->slot ? tool->slot : register_tool(tool)) - 1];
 }
 
+/** The pointer there, from within an event of @p tool. */
+INLINE void *region_pointer(const struct region *region, const struct tool *tool) {
+    return region->tool_states[tool->slot - 1];
+}
+
 /** Where @p tool may keep a pointer on the kernel of @p run, from one launch to the next. */
 void **kernel_state(struct run *run, struct tool *tool);
 

@@ -1,7 +1,7 @@
 // Unknown values: what was read from memory that nobody wrote, or from a lane that is not there.
 // Their bits are followed through the registers, and only a use of one is reported.
 #include "base/alloc.h"
-#include "vgpu/machine.h"
+#include "vgpu/straight_line.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 // The interpreter: chooses a group of a warp's lanes, and runs it an instruction at a time.
 #include "base/alloc.h"
-#include "vgpu/access.h"
-#include "vgpu/floats.h"
+#include "vgpu/straight_line.h"
 
 void park(struct warp *warp, struct group group) {
     if (!group.lanes)
         return;
+    warp->has_yielded |= group.state == GROUP_YIELDED;
     for (uint32_t i = 0; i < warp->group_count; i++) {
         struct group *other = &warp->groups[i];
         if (other->pc == group.pc && other->depth == group.depth && other->state == group.state &&
@@ -35,36 +35,6 @@ static void note_leaving(struct warp *warp, const struct instruction *exit, uint
         warp->furthest_left = left;
     if (!warp->block->furthest_left.lanes || left.outer_pc > warp->block->furthest_left.outer_pc)
         warp->block->furthest_left = left;
-}
-
-// Eight pointers are made, as that takes two vector instructions. The ALU has at most seven.
-INLINE void compute_into(const struct warp *warp, const struct instruction *instruction,
-                         bool uses_scratch) {
-    union lanes *registers[8], **results = registers + MAX_OPERANDS;
-    for (int i = 0; i < 8; i++)
-        registers[i] = lanes_at(warp, instruction->places[i]);
-    for (int i = 0; uses_scratch && i < ALU_MAX_RESULTS; i++)
-        results[i] = lanes_at(warp, warp->code->scratch[i]);
-    instruction->alu.run(&instruction->alu, results, (const union lanes **)registers);
-}
-
-// Returns as alu_shortcut does.
-INLINE bool compute_directly(unsigned char *file, const struct instruction *instruction,
-                             uint32_t result) {
-    const uint32_t *at = instruction->operands;
-    return instruction->alu.direct(&instruction->alu, (union lanes *)(file + result),
-                                   (union lanes *)(file + at[0]), (union lanes *)(file + at[1]),
-                                   (union lanes *)(file + at[2]), NULL);
-}
-
-VECTORISED void compute_masked(struct warp *warp, const struct instruction *instruction,
-                               uint32_t lanes) {
-    const uint32_t *scratch = warp->code->scratch;
-    compute_into(warp, instruction, true);
-    for (int i = 0; i < instruction->result_count; i++) {
-        uint32_t at = instruction->results[i];
-        merge_lanes(lanes_at(warp, at), lanes_at(warp, scratch[i]), width_at(warp, at), lanes);
-    }
 }
 
 static void set_result(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
@@ -173,64 +143,6 @@ static void emit_flow(struct warp *warp, const struct instruction **untold,
     *untold = last + 1;
 }
 
-// Returns as alu_shortcut does.
-INLINE bool compute_one(struct warp *warp, unsigned char *file,
-                        const struct instruction *instruction, uint32_t lanes, bool is_whole) {
-    bool is_free = is_whole || instruction->writes_freely;
-    uint32_t at = instruction->results[0];
-    if (__builtin_expect(instruction->alu.direct && is_free, 1))
-        return compute_directly(file, instruction, at);
-    if (instruction->alu.direct) {
-        uint32_t scratch = warp->code->scratch[0];
-        bool is_finite = compute_directly(file, instruction, scratch);
-        merge_lanes(lanes_at(warp, at), lanes_at(warp, scratch), width_at(warp, at), lanes);
-        return is_finite;
-    }
-    if (is_free)
-        compute_into(warp, instruction, false);
-    else
-        compute_masked(warp, instruction, lanes);
-    return false;
-}
-
-// Runs `instruction`, and those after it that need nothing more. Returns the next.
-INLINE const struct instruction *compute_run(struct warp *warp,
-                                             const struct instruction *instruction, uint32_t lanes,
-                                             bool is_whole) {
-    unsigned char *file = warp->file;
-    do {
-        bool is_finite = compute_one(warp, file, instruction, lanes, is_whole);
-        if (instruction->watched &&
-            instruction->watched & warp->watching & ~(is_finite ? WATCHED_NOT_FINITE : 0))
-            watch_floats(warp, instruction, lanes);
-    } while ((++instruction)->follows_on);
-    return instruction;
-}
-
-INLINE const struct instruction *compute(struct warp *warp, const struct instruction *instruction,
-                                         uint32_t lanes) {
-    if (__builtin_expect(!warp->unknown_count, 1))
-        return lanes == warp->live ? compute_run(warp, instruction, lanes, true)
-                                   : compute_run(warp, instruction, lanes, false);
-    compute_with_unknowns(warp, instruction, lanes);
-    if (instruction->watched & warp->watching)
-        watch_floats(warp, instruction, lanes);
-    return instruction + 1;
-}
-
-INLINE void run_access(struct warp *warp, const struct instruction *instruction, uint32_t lanes) {
-    if (instruction->address_width && !warp->unknown_count) {
-        access_by_shape(warp, instruction, lanes);
-        return;
-    }
-    warp->shapes[instruction->shape_slot] = NULL;
-    if (instruction->is_call_slot && access_call_slot(warp, instruction, lanes))
-        return;
-    access_memory(warp, instruction, lanes);
-    if (instruction->watched & warp->watching)
-        watch_floats(warp, instruction, lanes);
-}
-
 // The `taken` lanes go to `target` and the others to `next`. Those that are behind go on, as far as
 // the others, and where they start is returned.
 INLINE const struct instruction *diverge(struct warp *warp, uint32_t taken,
@@ -260,13 +172,11 @@ INLINE void run_group(struct warp *warp, const struct instruction *at,
             emit_flow(warp, &untold, instruction, lanes);
         if (!lanes)
             continue;
-        if (__builtin_expect(instruction->step == STEP_COMPUTE, 1)) {
-            at = compute(warp, instruction, lanes);
+        if (instruction->path) {
+            at = run_straight_line(warp, instruction, lanes);
             executed += at[-1].pc - instruction->pc;
             if (is_watched && at == stop && at != instruction + 1)
                 emit_flow(warp, &untold, at - 1, lanes);
-        } else if (is_access(instruction)) {
-            run_access(warp, instruction, lanes);
         } else if (instruction->step == STEP_BRANCH) {
             const struct instruction *target = first + instruction->target;
             if (target < at && must_yield(warp, turns)) {
@@ -290,7 +200,8 @@ INLINE void run_group(struct warp *warp, const struct instruction *at,
                 break;
         }
     }
-    park_at(warp, at - first, warp->active, GROUP_READY);
+    if (warp->active)
+        park_at(warp, at->pc, warp->active, GROUP_READY);
     warp->block->worker->executed += executed;
 }
 
@@ -338,9 +249,10 @@ INLINE bool choose_group(struct warp *warp, uint32_t *pc, uint32_t *stop) {
 VECTORISED void run_warp(struct warp *warp) {
     struct block *block = warp->block;
     const struct instruction *first = warp->code->instructions;
-    for (uint32_t i = 0; i < warp->group_count; i++)
+    for (uint32_t i = 0; warp->has_yielded && i < warp->group_count; i++)
         if (warp->groups[i].state == GROUP_YIELDED)
             warp->groups[i].state = GROUP_READY;
+    warp->has_yielded = false;
 
     int turns = TURNS_IN_A_ROUND;
     warp->watching &= ~WATCHED_SUM;

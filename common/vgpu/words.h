@@ -21,14 +21,6 @@ AVX2 INLINE __m256i row_at(const unsigned char *memory, unsigned bytes) {
                         : _mm256_loadu_si256((const __m256i *)memory);
 }
 
-/** The elements at eight offsets. On most processors this is faster than a gather instruction. */
-AVX2 INLINE __m256i scattered_at(const unsigned char *memory, const uint32_t *at, unsigned bytes) {
-    return _mm256_setr_epi32(word_at(memory + at[0], bytes), word_at(memory + at[1], bytes),
-                             word_at(memory + at[2], bytes), word_at(memory + at[3], bytes),
-                             word_at(memory + at[4], bytes), word_at(memory + at[5], bytes),
-                             word_at(memory + at[6], bytes), word_at(memory + at[7], bytes));
-}
-
 /** The elements of one @p octet of a SHAPE_NEAR. */
 AVX2 INLINE __m256i near_at(const unsigned char *memory, const struct shape *shape, int octet) {
     const uint32_t *starts = shape->near_starts + 2 * octet;
@@ -37,43 +29,40 @@ AVX2 INLINE __m256i near_at(const unsigned char *memory, const struct shape *sha
     return _mm256_shuffle_epi8(both, ((const __m256i *)shape->near_bytes)[octet]);
 }
 
-/** Sets @p words to the elements at 32 @p offsets. */
-AVX2 INLINE void fetch_scattered(__m256i words[OCTETS], const unsigned char *memory,
-                                 const uint32_t *offsets, unsigned bytes) {
-#pragma GCC unroll 4
-    for (int i = 0; i < OCTETS; i++)
-        words[i] = bytes == 4   ? scattered_at(memory, offsets + 8 * i, 4)
-                   : bytes == 1 ? scattered_at(memory, offsets + 8 * i, 1)
-                                : scattered_at(memory, offsets + 8 * i, 2);
-}
+/** Sets each lane of @p to to the element at its offset. */
+void fetch_scattered(union lanes *to, const unsigned char *memory, const uint32_t *offsets,
+                     unsigned bytes);
 
 /** The same for a @p shape that starts at @p memory. Nothing outside its span is read. */
-AVX2 INLINE void fetch_shape(__m256i words[OCTETS], const struct shape *shape,
+AVX2 INLINE void fetch_shape(union lanes *to, const struct shape *shape,
                              const unsigned char *memory) {
+    __m256i *octets = (__m256i *)to;
     enum shape_form form = shape->form;
     unsigned bytes = shape->bytes;
-    if (form == SHAPE_SCATTERED) {
-        fetch_scattered(words, memory, shape->offsets, bytes);
-        return;
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < OCTETS; i++) {
-        const unsigned char *first = memory + shape->offsets[8 * i];
-        words[i] = form == SHAPE_ROWS    ? row_at(first, bytes)
-                   : form == SHAPE_ALIKE ? _mm256_set1_epi32(word_at(first, bytes))
-                                         : near_at(memory, shape, i);
-    }
+    const uint32_t *offsets = shape->offsets;
+    if (form == SHAPE_ROWS && bytes == 4)
+        for (int i = 0; i < OCTETS; i++)
+            octets[i] = row_at(memory + offsets[8 * i], 4);
+    else if (form == SHAPE_ALIKE && bytes == 4)
+        for (int i = 0; i < OCTETS; i++)
+            octets[i] = _mm256_set1_epi32(word_at(memory + offsets[8 * i], 4));
+    else if (form == SHAPE_NEAR)
+        for (int i = 0; i < OCTETS; i++)
+            octets[i] = near_at(memory, shape, i);
+    else if (form == SHAPE_SCATTERED)
+        fetch_scattered(to, memory, offsets, bytes);
+    else
+        for (int i = 0; i < OCTETS; i++)
+            octets[i] = form == SHAPE_ROWS
+                            ? row_at(memory + offsets[8 * i], bytes)
+                            : _mm256_set1_epi32(word_at(memory + offsets[8 * i], bytes));
 }
 
-/** Puts @p words in some @p lanes of a register. */
-AVX2 INLINE void put_words(union lanes *to, const __m256i words[OCTETS], uint32_t lanes) {
-    __m256i *octets = (__m256i *)to;
-#pragma GCC unroll 4 // or the compiler makes it a memcpy(), which is slower
+/** Copies some @p lanes of 32 bits, and leaves the others alone. */
+AVX2 INLINE void merge_words(union lanes *to, const union lanes *from, uint32_t lanes) {
     for (int i = 0; i < OCTETS; i++)
-        _mm256_store_si256(
-            octets + i, lanes == ALL_LANES
-                            ? words[i]
-                            : _mm256_blendv_epi8(octets[i], words[i], octet_mask(lanes >> 8 * i)));
+        ((__m256i *)to)[i] = _mm256_blendv_epi8(((__m256i *)to)[i], ((const __m256i *)from)[i],
+                                                octet_mask(lanes >> 8 * i));
 }
 
 /** The low byte of each lane of a register. */

@@ -1,6 +1,6 @@
 /** @file
- *  The log of one worker's claims; see claims.h. In most kernels an instruction's claims differ
- *  from one warp to the next by a fixed step, and such a *series* takes one entry.
+ *  The log of one worker's claims; see claims.h. In most kernels a warp's claims at an instruction
+ * differ from one block to the next by a fixed step, and such a *series* takes one entry.
  */
 #ifndef CUCLINIC_KERNEL_RACES_CLAIM_LOG_H
 #define CUCLINIC_KERNEL_RACES_CLAIM_LOG_H
@@ -32,12 +32,13 @@ struct claim_series {
     struct claim_series *next;
 };
 
-enum { OPEN_SERIES = 64 };
+enum { OPEN_SERIES = 256 };
 
 /** A log. Start it as all zeros. */
 struct claim_log {
     struct claim_series *first, *last;
-    struct claim_series *open[OPEN_SERIES]; /**< by instruction: the series that may go on */
+    struct claim_series
+        *open[OPEN_SERIES]; /**< by instruction and warp: the series that may go on */
 };
 
 /** Adds @p claim as an entry of its own, which is returned. */

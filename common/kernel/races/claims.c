@@ -11,7 +11,10 @@ enum { LOG_SHARE = 2, LOG_ALLOWANCE = 4 << 20, COUNT_EVERY = 64 << 10 };
 struct claiming {
     struct usage *usage;
     struct shadow *shadow;
-    bool is_read, is_contended;
+    const atomic_bool *dirty;
+    _Atomic uint64_t *own;
+    const _Atomic uint64_t *others; // NULL if there is one plane
+    bool is_contended;
     uint64_t same, other;
 };
 
@@ -19,20 +22,18 @@ struct claiming {
 // least one sees the other.
 static inline void claim_word(void *context, uint64_t word, uint64_t bits) {
     struct claiming *claiming = context;
-    bool has_two_planes = claiming->shadow->bitmap.has_two_planes;
-    _Atomic uint64_t *planes = &claiming->shadow->bitmap.words[word << has_two_planes];
-    _Atomic uint64_t *own = &planes[claiming->is_read];
-    uint64_t old = atomic_load_explicit(own, memory_order_relaxed);
-    if (!old)
-        note_dirty(claiming->usage, claiming->shadow, word);
+    uint64_t index = claiming->others ? 2 * word : word;
+    if (__builtin_expect(!is_dirty(claiming->dirty, word), 0))
+        add_dirty_chunk(claiming->usage, claiming->shadow, word);
+    uint64_t old = atomic_load_explicit(&claiming->own[index], memory_order_relaxed);
     if (claiming->is_contended)
-        while (!atomic_compare_exchange_weak(own, &old, old | bits))
+        while (!atomic_compare_exchange_weak(&claiming->own[index], &old, old | bits))
             continue;
     else
-        atomic_store_explicit(own, old | bits, memory_order_relaxed);
+        atomic_store_explicit(&claiming->own[index], old | bits, memory_order_relaxed);
     claiming->same |= old & bits;
-    if (has_two_planes)
-        claiming->other |= planes[!claiming->is_read] & bits;
+    if (claiming->others)
+        claiming->other |= claiming->others[index] & bits;
 }
 
 enum { CLAIMED_FOR_SAME = 1, CLAIMED_FOR_OTHER = 2 };
@@ -40,16 +41,24 @@ enum { CLAIMED_FOR_SAME = 1, CLAIMED_FOR_OTHER = 2 };
 // Returns for what some of those bits were claimed before.
 INLINE unsigned set_claims(struct race_block *block, const struct brief_access *access,
                            struct judged_as as, uint32_t lanes) {
-    struct claiming claiming = {block->usage, as.shadow, as.kind != ACCESS_WRITE,
+    const struct bitmap *bitmap = &as.shadow->bitmap;
+    struct claiming claiming = {block->usage, as.shadow, bitmap->is_dirty, bitmap->words,
                                 .is_contended = access->is_contended};
-    visit_bits(&access->at, lanes, as.shadow->bitmap.shift, claim_word, &claiming);
+    if (bitmap->has_two_planes) {
+        claiming.own += as.kind != ACCESS_WRITE;
+        claiming.others = bitmap->words + (as.kind == ACCESS_WRITE);
+        visit_bits(&access->at, lanes, bitmap->shift, claim_word, &claiming);
+    } else {
+        visit_bits(&access->at, lanes, bitmap->shift, claim_word, &claiming);
+    }
     return (claiming.same ? CLAIMED_FOR_SAME : 0) | (claiming.other ? CLAIMED_FOR_OTHER : 0);
 }
 
 INLINE bool is_claimed(const struct bitmap *bitmap, uint64_t offset) {
     uint64_t position = offset >> bitmap->shift;
     const _Atomic uint64_t *planes = &bitmap->words[position / 64 << bitmap->has_two_planes];
-    return (planes[0] | planes[bitmap->has_two_planes]) >> position % 64 & 1;
+    return is_dirty(bitmap->is_dirty, position / 64) &&
+           (planes[0] | planes[bitmap->has_two_planes]) >> position % 64 & 1;
 }
 
 INLINE uint32_t lanes_at_offsets(const struct addresses *at, const uint32_t *offsets,
@@ -127,14 +136,15 @@ static bool count_log_bytes(struct race_block *block, bool is_listed) {
 INLINE bool log_claim(struct race_block *block, const struct brief_access *access,
                       const struct claim *claim, bool is_repeat) {
     struct claim_log *log = &block->usage->claims;
-    struct claim_series **open = &log->open[access->pc % OPEN_SERIES], *entry = NULL;
+    uint32_t warp = access->first_thread / WARP_SIZE;
+    struct claim_series **open = &log->open[(41 * access->pc + warp) % OPEN_SERIES], *entry = NULL;
     if (is_repeat || !*open || !extend_series(*open, claim, &block->usage->pages.arena)) {
         if (!count_log_bytes(block, claim->addresses.is_listed))
             return false;
         entry = append_claim(log, claim, &block->usage->pages.arena);
         *open = is_repeat ? *open : entry;
     }
-    struct recent_claims *recent = &block->recent[access->first_thread / WARP_SIZE];
+    struct recent_claims *recent = &block->recent[warp];
     recent->claims[recent->count++ % RECENT_CLAIMS] = (struct recent_claim){
         claim->addresses, claim->shadow, is_repeat ? entry : NULL, claim->kind};
     return true;

@@ -34,7 +34,8 @@ enum { STEP_BITS = 13, STEP_SLOTS = 1 << STEP_BITS };
 
 struct tagging_steps {
     uint64_t state_count, count;
-    struct tagging_step steps[STEP_SLOTS];
+    // States are numbered as they come and mostly have one step, so those are read in order.
+    struct tagging_step first_steps[STEP_SLOTS], other_steps[STEP_SLOTS];
 };
 
 // What tagging has come to so far. Each field is zero or not.
@@ -142,24 +143,29 @@ static uint16_t *current_tags(struct fast_filter *filter) {
     return filter->tags;
 }
 
+INLINE bool serves(const struct tagging_step *slot, const struct tagging_step *step) {
+    return !slot->from ||
+           (slot->from == step->from && slot->shape == step->shape && slot->access == step->access);
+}
+
 // The slot that has the step, or else a free one.
 INLINE struct tagging_step *slot_for(struct tagging_steps *known, const struct tagging_step *step) {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    if (serves(&known->first_steps[step->from % STEP_SLOTS], step))
+        return &known->first_steps[step->from % STEP_SLOTS];
     size_t index =
         (step->from + (step->access + (uintptr_t)step->shape) * odd) * odd >> (64 - STEP_BITS);
-    for (;; index = (index + 1) % STEP_SLOTS) {
-        struct tagging_step *slot = &known->steps[index];
-        if (!slot->from || (slot->from == step->from && slot->shape == step->shape &&
-                            slot->access == step->access))
-            return slot;
-    }
+    while (!serves(&known->other_steps[index], step))
+        index = (index + 1) % STEP_SLOTS;
+    return &known->other_steps[index];
 }
 
 static void learn_step(struct tagging_steps *known, const struct tagging_step *step) {
     if (slot_for(known, step)->from)
         return;
     if (++known->count > STEP_SLOTS / 2) {
-        memset(known->steps, 0, sizeof known->steps);
+        memset(known->first_steps, 0, sizeof known->first_steps);
+        memset(known->other_steps, 0, sizeof known->other_steps);
         known->count = 1;
     }
     *slot_for(known, step) = *step;

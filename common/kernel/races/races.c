@@ -249,15 +249,16 @@ static void check_subword_swap(struct race_block *block, const struct stamped_ac
 }
 
 // There can be no race in the region, so only the footprint wants to know, and perhaps only once.
-static void use_freely(struct race_block *block, struct shadow *shadow,
-                       const struct brief_access *access) {
+__attribute__((noinline)) static bool use_freely(struct race_block *block, struct shadow *shadow,
+                                                 const struct brief_access *access) {
     note_free_use(block->usage, shadow, access);
-    if (shadow->needs_whole_footprint || block->order.threads)
-        return;
-    if (shadow->is_all_atomic)
+    bool has_enough = !shadow->needs_whole_footprint && !block->order.threads;
+    if (has_enough && shadow->is_all_atomic)
         ignore_while_known(access->region, &race_tool, true);
-    else if (!may_reach(block->launch->inspection->info.code->strong_roots, access->region))
+    else if (has_enough &&
+             !may_reach(block->launch->inspection->info.code->strong_roots, access->region))
         ignore_reads(access->region, &race_tool, true);
+    return true;
 }
 
 // The swap that follows such a load checks it, and is judged in its place.
@@ -299,25 +300,35 @@ VECTORISED static void on_access(struct tool_state state, struct access *access)
     }
 }
 
-// Offers the commonest accesses straight to the filters.
+INLINE bool offer_to_filters(struct race_block *block, const struct brief_access *access,
+                             struct judged_as as) {
+    return access->region->kind == REGION_SHARED
+               ? passes_as_before(block, access, as)
+               : as.shadow->is_exclusive && claim_shape(block, access, as);
+}
+
+__attribute__((noinline)) static bool offer_silent_store(struct race_block *block,
+                                                         const struct brief_access *access,
+                                                         struct judged_as as) {
+    as.silent_lanes = silent_lanes(access);
+    return offer_to_filters(block, access, as);
+}
+
+// Takes the commonest accesses straight to the filters.
 static bool on_shaped_access(struct tool_state state, const struct brief_access *access) {
     struct race_block *block = state.block;
     const struct race_launch *launch = state.launch;
     const struct role *role = &launch->roles->of[access->instruction->pc];
-    struct judged_as as = {*region_state(access->region, &race_tool), role->kind, 0};
+    struct judged_as as = {region_pointer(access->region, &race_tool), role->kind, 0};
     bool is_shared = access->region->kind == REGION_SHARED;
     if (!role->is_ordinary || block->order.threads ||
         (!is_shared && (!as.shadow || as.shadow->run_number != launch->inspection->info.number)))
         return false;
-    if (!as.shadow->may_be_written) {
-        if (!is_shared)
-            use_freely(block, as.shadow, access);
-        return true;
-    }
+    if (!as.shadow->may_be_written)
+        return is_shared || use_freely(block, as.shadow, access);
     if (access->data && may_be_asked(as.shadow, role))
-        as.silent_lanes = silent_lanes(access);
-    return is_shared ? passes_as_before(block, access, as)
-                     : as.shadow->is_exclusive && claim_shape(block, access, as);
+        return offer_silent_store(block, access, as);
+    return offer_to_filters(block, access, as);
 }
 
 static bool on_unknown_used(struct tool_state state, struct warp *warp, struct actor user,

@@ -5,7 +5,10 @@
 
 enum { LONG_READ = 4096 }; // bytes; a shorter one is marked in its granules
 
-void add_dirty_chunk(struct usage *usage, struct shadow *shadow, uint64_t chunk) {
+// A fresh page that is read before it is written faults twice, so the word is written first.
+void add_dirty_chunk(struct usage *usage, struct shadow *shadow, uint64_t word) {
+    uint64_t chunk = word / CHUNK_WORDS;
+    atomic_fetch_or(&shadow->bitmap.words[word << shadow->bitmap.has_two_planes], 0);
     if (atomic_exchange(&shadow->bitmap.is_dirty[chunk], true))
         return;
     struct dirty_chunk *dirty = arena_take_dirty(&usage->pages.arena, sizeof *dirty);
@@ -22,10 +25,10 @@ struct reader {
 static inline void mark_granule(void *context, uint64_t granule, uint64_t bytes) {
     const struct reader *reader = context;
     _Atomic uint64_t *read = &reader->shadow->bitmap.words[granule];
-    if (!(bytes & ~atomic_load_explicit(read, memory_order_relaxed)))
-        return;
-    note_dirty(reader->usage, reader->shadow, granule);
-    atomic_fetch_or(read, bytes);
+    if (!is_dirty(reader->shadow->bitmap.is_dirty, granule))
+        add_dirty_chunk(reader->usage, reader->shadow, granule);
+    if (bytes & ~atomic_load_explicit(read, memory_order_relaxed))
+        atomic_fetch_or(read, bytes);
 }
 
 // Most scattered reads are of bytes that have been read before, and this finds that out quickly.

@@ -30,15 +30,13 @@ struct usage {
     } reads[64];
 };
 
-/** Enters @p chunk of the bitmap of @p shadow in the list of @p usage, unless another worker is
- * first. */
-void add_dirty_chunk(struct usage *usage, struct shadow *shadow, uint64_t chunk);
-
-/** Says that bits are being set in @p word of a plane of the bitmap of @p shadow. */
-INLINE void note_dirty(struct usage *usage, struct shadow *shadow, uint64_t word) {
-    if (!atomic_load_explicit(&shadow->bitmap.is_dirty[word / CHUNK_WORDS], memory_order_relaxed))
-        add_dirty_chunk(usage, shadow, word / CHUNK_WORDS);
+/** Whether the chunk with @p word of each plane has been entered in a list. */
+INLINE bool is_dirty(const atomic_bool *chunks, uint64_t word) {
+    return atomic_load_explicit(&chunks[word / CHUNK_WORDS], memory_order_relaxed);
 }
+
+/** Enters it in the list of @p usage, unless another worker is first. */
+void add_dirty_chunk(struct usage *usage, struct shadow *shadow, uint64_t word);
 
 /** Notes an access to a region that has no races in this launch, since all are reads or all are
  *  atomics. */

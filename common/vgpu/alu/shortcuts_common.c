@@ -10,8 +10,7 @@ AVX2 __attribute__((cold, noinline)) static bool unify_nans(union lanes *lanes) 
     return false;
 }
 
-/* Defines a function that makes each float of the result of an expression in a and b. If their
- * sum is finite, all of them are. */
+/* Defines a function that makes each float of the result of an expression in a and b. */
 #define FLOATWISE(name, expression)                                                                \
     WARP_FUNCTION(name) {                                                                          \
         __m256 values[OCTETS];                                                                     \
@@ -19,12 +18,8 @@ AVX2 __attribute__((cold, noinline)) static bool unify_nans(union lanes *lanes) 
             __m256 a = ((const __m256 *)x)[i], b = ((const __m256 *)y)[i];                         \
             ((__m256 *)result)[i] = values[i] = (expression);                                      \
         }                                                                                          \
-        return is_finite((values[0] + values[1]) + (values[2] + values[3])) || unify_nans(result); \
+        return are_finite(values) || unify_nans(result);                                           \
     }
-
-AVX2 static inline bool is_finite(__m256 values) {
-    return !_mm256_movemask_ps(_mm256_cmp_ps(values, values * _mm256_setzero_ps(), _CMP_UNORD_Q));
-}
 
 // clang-format off
 FLOATWISE(add_f32, a + b)

@@ -102,11 +102,11 @@ void classify(struct kernel_code *code);
 /** Sets instruction::watched. */
 void choose_watched_floats(struct kernel_code *code);
 
-/** Sets alu_operation::direct for moves, and for what is computed from narrow loads. */
-void choose_direct_calls(struct kernel_code *code);
-
 /** Gives each value its place in the register file. */
 void place_values(struct kernel_code *code);
+
+/** Sets instruction::path. */
+void choose_paths(struct kernel_code *code);
 
 /** Moves of whole values. They have the form of the ALU's instructions. */
 alu_function move_32, move_64, move_predicate;

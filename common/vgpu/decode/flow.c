@@ -172,6 +172,7 @@ static void note_interaction(struct kernel_code *code, const struct instruction 
     code->has_sync_points |=
         instruction->step == STEP_BARRIER || instruction->step == STEP_COLLECTIVE;
     code->has_fences |= is_fence(instruction);
+    code->has_float_atomics |= instruction->step == STEP_ATOMIC && ptx_type_is_float(ptx->types[0]);
     code->has_async_copies |= ptx->opcode == PTX_CP;
     code->needs_serial_blocks |=
         is_fence(instruction) || may_lock || instruction->step == STEP_MBARRIER ||
@@ -229,8 +230,6 @@ void classify(struct kernel_code *code) {
             instruction->address_width = code->values[instruction->operand_values[0]].width;
             instruction->shape_guess = code->access_count++;
         }
-        instruction->follows_on = instruction->step == STEP_COMPUTE && !instruction->guard_value &&
-                                  !instruction->starts_basic_block && !instruction[-1].guard_value;
         instruction->is_plain_barrier = is_plain_barrier(code, instruction);
         note_interaction(code, instruction);
     }

@@ -145,7 +145,7 @@ struct kernel_code *code_of(struct vgpu_kernel *kernel) {
     find_roots(code);
     classify(code);
     choose_watched_floats(code);
-    choose_direct_calls(code);
     place_values(code);
+    choose_paths(code);
     return code;
 }

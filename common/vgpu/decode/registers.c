@@ -256,9 +256,7 @@ void place_values(struct kernel_code *code) {
     for (uint32_t i = 0; i < code->value_count; i++)
         spare.users_left[i] = code->values[i].users;
 
-    code->file_bytes = SLOT_BYTES;
-    for (int i = 0; i < MAX_RESULTS; i++)
-        code->scratch[i] = new_place(code, 8);
+    code->file_bytes = SCRATCH_PLACE + ALU_MAX_RESULTS * sizeof(union lanes);
     for (uint32_t pc = 0; pc < code->instruction_count; pc++)
         place_instruction(code, &spare, &code->instructions[pc]);
     for (uint32_t i = 1; i < code->value_count; i++)

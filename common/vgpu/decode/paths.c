@@ -1,4 +1,4 @@
-// Finds more instructions that can call an ALU shortcut directly than the ALU can tell by itself.
+// Chooses the quickest way to run each instruction.
 #include "base/alloc.h"
 #include "vgpu/decode/decoder.h"
 
@@ -29,19 +29,35 @@ static uint8_t *find_widths(const struct kernel_code *code) {
     return bits;
 }
 
-void choose_direct_calls(struct kernel_code *code) {
+// The ALU does not know the executor's own moves, nor where an operand comes from.
+static void try_for_direct_call(struct instruction *instruction, const uint8_t *bits) {
+    uint8_t widest = 0;
+    for (int i = 0; i < instruction->operand_count; i++) {
+        uint8_t own = bits[instruction->operand_values[i]];
+        widest = own > widest ? own : widest;
+    }
+    instruction->alu.direct = shortcut_for(instruction->alu.run);
+    alu_assume_width(&instruction->alu, widest);
+}
+
+static enum path path_of(const struct instruction *instruction) {
+    if (instruction->step == STEP_COMPUTE && instruction->alu.direct)
+        return instruction->writes_freely ? PATH_FREE : PATH_DIRECT;
+    if (instruction->address_width)
+        return PATH_SHAPED;
+    return instruction->step == STEP_COMPUTE || is_access(instruction) ? PATH_GENERAL : PATH_NONE;
+}
+
+void choose_paths(struct kernel_code *code) {
     uint8_t *bits = find_widths(code);
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         struct instruction *instruction = &code->instructions[pc];
-        if (instruction->step != STEP_COMPUTE || instruction->alu.direct)
-            continue;
-        uint8_t widest = 0;
-        for (int i = 0; i < instruction->operand_count; i++) {
-            uint8_t own = bits[instruction->operand_values[i]];
-            widest = own > widest ? own : widest;
-        }
-        instruction->alu.direct = shortcut_for(instruction->alu.run);
-        alu_assume_width(&instruction->alu, widest);
+        if (instruction->step == STEP_COMPUTE && !instruction->alu.direct)
+            try_for_direct_call(instruction, bits);
+        instruction->path = path_of(instruction);
+        if (!instruction->starts_basic_block && !instruction->guard_value &&
+            !instruction[-1].guard_value)
+            instruction->following_path = instruction->path;
     }
     free(bits);
 }
