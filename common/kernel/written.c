@@ -47,10 +47,15 @@ static void unmark_granule(struct written *written, uint64_t granule, uint64_t b
         continue;
 }
 
-INLINE void mark(struct written *written, uint64_t start, uint64_t end, bool is_contended) {
-    if (end > written->below)
-        for (uint64_t granule = start / GRANULE_BYTES; granule * GRANULE_BYTES < end; granule++)
-            mark_granule(written, granule, bytes_in_granule(granule, start, end), is_contended);
+// Whole granules are not read first, which would make a fresh page fault twice.
+static void mark_range(struct written *written, uint64_t start, uint64_t end) {
+    uint64_t first = start / GRANULE_BYTES, last = (end - 1) / GRANULE_BYTES;
+    if (end <= written->below || start >= end)
+        return;
+    if (last > first + 1)
+        memset((void *)&written->bits[first + 1], 0xff, (last - first - 1) * sizeof *written->bits);
+    mark_granule(written, first, bytes_in_granule(first, start, end), false);
+    mark_granule(written, last, bytes_in_granule(last, start, end), false);
 }
 
 static inline void mark_alone(void *written, uint64_t granule, uint64_t bytes) {
@@ -213,7 +218,7 @@ bool range_is_written(uint64_t start, uint64_t end) {
 void set_written(struct region *region, struct range offsets, bool is_written) {
     struct written *written = written_of(region);
     if (is_written || region->is_unfollowed) {
-        mark(written, offsets.start, offsets.end, false);
+        mark_range(written, offsets.start, offsets.end);
         return;
     }
     for (uint64_t granule = offsets.start / GRANULE_BYTES; granule * GRANULE_BYTES < offsets.end;

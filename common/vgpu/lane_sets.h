@@ -102,6 +102,7 @@ INLINE uint64_t round_up(uint64_t value, uint64_t step) {
 /** Copies the 32 lanes of a register, each of @p width bytes, from or to any alignment. */
 INLINE void copy_lanes(void *to, const void *from, unsigned width) {
     typedef char piece __attribute__((vector_size(32), aligned(1), may_alias));
+#pragma GCC unroll 8 // or the compiler makes it a call of memmove(), which is slower
     for (unsigned i = 0; i < width; i++)
         ((piece *)to)[i] = ((const piece *)from)[i];
 }

@@ -15,17 +15,21 @@ enum { SHAPE_SLOT_BITS = 10, SHAPE_SLOTS = 1 << SHAPE_SLOT_BITS };
 /** What an instruction did last, and will mostly do again. */
 struct shape_guess {
     _Alignas(64) const struct shape *shape; /**< may be NULL */
-    uintptr_t last_used;                    /**< where that was in the host's memory */
 
     /** NULL unless the instruction has used a region in this launch, in this structure of a block.
-     *  The rest is then of that region. */
+     *  The next five are then of that region. */
     const struct block *block;
     struct region *region;
-    uint64_t start;         /**< what the address register would hold for its first byte */
-    uint64_t room;          /**< the shape may start so much after that */
-    unsigned char *storage; /**< NULL unless both the access and the memory are plain */
-    uint32_t watchers;      /**< the tools that may want to hear of it */
-    uint32_t misses;        /**< how often in a row it has had no known shape */
+    uint64_t start;    /**< what the address register would hold for its first byte */
+    uint64_t room;     /**< the shape may start so much after that */
+    uint32_t watchers; /**< the tools that may want to hear of it */
+    bool is_plain;     /**< both the access and the memory are */
+
+    uint8_t last_warp;
+    uint16_t misses; /**< how often in a row it has had no known shape */
+    uint32_t last_start,
+        block_start; /**< in the region: the latest, and that of the latest warp 0 */
+    int32_t step;    /**< how far away it is likely to be in the next turn, or the next block */
 };
 
 /** A hash table of shapes. */

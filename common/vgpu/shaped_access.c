@@ -45,12 +45,21 @@ AVX2 INLINE bool fits_shape(struct addressing of, const struct shape *shape) {
     return _mm256_testz_si256(wrong, wrong);
 }
 
-// The processor does not foresee an instruction's next addresses if they are pages away.
-INLINE void prefetch_next(struct shape_guess *guess, const unsigned char *memory) {
-    uintptr_t next = 2 * (uintptr_t)memory - guess->last_used;
-    guess->last_used = (uintptr_t)memory;
+// The processor does not foresee an instruction's next addresses if they are pages away. In a loop
+// those are the next turn's, and else the next block's, of which each warp fetches some lanes.
+INLINE void prefetch_next(struct shape_guess *guess, const struct warp *warp, uint64_t start) {
+    if (warp->index == guess->last_warp)
+        guess->step = (int32_t)(start - guess->last_start);
+    else if (warp->index == 0)
+        guess->step = (int32_t)(start - guess->block_start);
+    if (warp->index == 0)
+        guess->block_start = start;
+    guess->last_start = start;
+    guess->last_warp = warp->index;
+    uintptr_t next = (uintptr_t)guess->region->storage + start + guess->step;
+    const uint32_t *offsets = guess->shape->offsets + warp->index % 8;
     for (int i = 0; i < OCTETS; i++)
-        __builtin_prefetch((const void *)(next + guess->shape->offsets[8 * i]));
+        __builtin_prefetch((const void *)(next + offsets[8 * i]));
 }
 
 // Returns whether any of the words, taken as a float, may be an infinity or a NaN.
@@ -58,9 +67,9 @@ AVX2 INLINE bool load_words(struct warp *warp, const struct instruction *load, u
                             const struct shape_guess *guess, uint64_t start) {
     union lanes *result = lanes_at(warp, load->results[0]);
     if (lanes == ALL_LANES || load->writes_freely) {
-        fetch_shape(result, guess->shape, guess->storage + start);
+        fetch_shape(result, guess->shape, guess->region->storage + start);
     } else {
-        fetch_shape(lanes_at(warp, SCRATCH_PLACE), guess->shape, guess->storage + start);
+        fetch_shape(lanes_at(warp, SCRATCH_PLACE), guess->shape, guess->region->storage + start);
         merge_words(result, lanes_at(warp, SCRATCH_PLACE), lanes);
     }
     return load->watched && (load->float_type != PTX_F32 || !are_finite((const __m256 *)result));
@@ -128,7 +137,7 @@ load_elements(struct warp *warp, const struct instruction *load, uint32_t lanes,
     _Alignas(64) unsigned char buffer[WARP_SIZE * 32];
     unsigned char *data = destination_of(warp, load, buffer);
     struct brief_access brief = describe_briefly(warp, load, lanes, guess, start);
-    transfer_lanes(brief.at, guess->storage, data, false);
+    transfer_lanes(brief.at, guess->region->storage, data, false);
     if (data == buffer)
         unpack_results(warp, load, lanes, buffer);
     tell(&brief, warp->block, watchers);
@@ -150,7 +159,7 @@ store_elements(struct warp *warp, const struct instruction *store, uint32_t lane
     note_store(warp, store, lanes);
     warp->changed = true;
     tell(&brief, warp->block, watchers);
-    transfer_lanes(brief.at, guess->storage, data, true);
+    transfer_lanes(brief.at, guess->region->storage, data, true);
     if (store->watched & warp->watching)
         watch_floats(warp, store, lanes);
 }
@@ -171,8 +180,8 @@ AVX2 INLINE void access_as_guessed(struct warp *warp, const struct instruction *
     const struct region *region = guess->region;
     warp->shapes[instruction->shape_slot] = guess->shape;
     if (width == 8)
-        prefetch_next(guess, region->storage + start);
-    if (!guess->storage) {
+        prefetch_next(guess, warp, start);
+    if (!guess->is_plain) {
         access_in_full(warp, instruction, lanes, guess, start);
         return;
     }
@@ -237,8 +246,7 @@ static void remember_region(struct shape_guess *guess, const struct block *block
     guess->region = region;
     guess->start = region->start - instruction->offset;
     guess->room = region->bytes - guess->shape->span;
-    guess->storage =
-        !instruction->is_strong && is_plain_memory(run, region) ? region->storage : NULL;
+    guess->is_plain = !instruction->is_strong && is_plain_memory(run, region);
     guess->watchers = region->kind == REGION_SHARED ? run->watch_shared & ~instruction->ignored_by
                                                     : run->watch_global;
 }
