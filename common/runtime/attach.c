@@ -79,12 +79,19 @@ static void *destination_of(const struct link_map *library, const char *name, bo
     return destination;
 }
 
+// What looks functions up, or loads libraries, may come by any call later.
+static bool may_make_non_blocking_stream(const struct link_map *library, const char *import) {
+    bool looks_up = strcmp(import, "dlsym") == 0 || strcmp(import, "dlvsym") == 0 ||
+                    strcmp(import, "dlopen") == 0;
+    return starts_with(import, "cudaStreamCreateWith") || (looks_up && !library_is_system(library));
+}
+
 static void redirect_imports(const struct link_map *library, bool with_cuda) {
     if (library == library_own() || is_cuda_library(library))
         return;
     struct import import;
     for (size_t cursor = 0; library_next_import(library, &cursor, &import);) {
-        if (starts_with(import.name, "cudaStreamCreateWith"))
+        if (may_make_non_blocking_stream(library, import.name))
             streams_expect_non_blocking();
         void *destination = destination_of(library, import.name, with_cuda);
         if (!destination || !*import.slot || *import.slot == destination ||

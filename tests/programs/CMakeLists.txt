@@ -2,7 +2,8 @@
 include(harness/scenarios.cmake)
 
 foreach(topic allocation copies locals shapes lifetime host_order managed stream_order threads
-        library_calls launches warnings runtime unchanged thrust limits allowed cooperative)
+        library_calls launches warnings runtime unchanged thrust limits allowed cooperative
+        late_streams)
     add_scenarios(programs/${topic} ${topic}.cu)
 endforeach()
 # The stand-in has no graphs, arrays or libraries.
