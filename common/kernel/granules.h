@@ -94,13 +94,24 @@ INLINE void visit_lanes(const struct addresses *at, uint32_t lanes, unsigned shi
  *  only if lanes share it that are not neighbours. */
 INLINE void visit_bits(const struct addresses *at, uint32_t lanes, unsigned shift,
                        bits_visitor *visit, void *context) {
+    enum { FEW_WINDOWS = 4 };
     const struct shape *shape = at->shape;
     bool is_by_element = at->bytes >> shift == 1;
-    if (shape && is_by_element && shape->follows == ALL_LANES - 1)
+    struct windows selected;
+    const struct windows *windows = NULL;
+    if (shape && is_by_element && shape->follows == ALL_LANES - 1) {
         visit_window(at->base >> shift, lanes, visit, context);
-    else if (shape && shape->lanes == lanes && (is_by_element || shift == 0))
-        visit_windows(at->base >> shift, is_by_element ? &shape->by_element : &shape->by_byte,
-                      visit, context);
+        return;
+    }
+    if (shape && shape->lanes == lanes && (is_by_element || shift == 0)) {
+        windows = is_by_element ? &shape->by_element : &shape->by_byte;
+    } else if (shape && is_by_element && shape->is_ascending &&
+               shape->by_element.count <= FEW_WINDOWS) {
+        select_windows(&selected, shape, lanes);
+        windows = &selected;
+    }
+    if (windows)
+        visit_windows(at->base >> shift, windows, visit, context);
     else
         visit_lanes(at, lanes, shift, visit, context);
 }

@@ -17,7 +17,7 @@ VECTORISED void poison_memory(void *memory, size_t bytes) {
         words[word] = poison_of(word);
 }
 
-static bool holds_poison(const struct region *region, uint64_t word) {
+INLINE bool holds_poison(const struct region *region, uint64_t word) {
     uint32_t value;
     memcpy(&value, region->storage + word * POISON_BYTES, sizeof value);
     return value == poison_of(word);
@@ -31,10 +31,20 @@ static bool is_unwritten(const struct region *region, uint64_t word) {
             holds_poison(region, word + 1));
 }
 
-uint64_t poisoned_bytes(const struct region *region, uint64_t granule) {
+INLINE bool any_holds_poison(const struct region *region, uint64_t first, unsigned count) {
+    uint32_t found = 0;
+    for (unsigned i = 0; i < count; i++)
+        found |= holds_poison(region, first + i);
+    return found;
+}
+
+VECTORISED uint64_t poisoned_bytes(const struct region *region, uint64_t granule) {
     enum { WORDS = GRANULE_BYTES / POISON_BYTES };
     if (region->mirror && !mirror_has(region, granule * GRANULE_BYTES))
         return UINT64_MAX;
+    if ((granule + 1) * GRANULE_BYTES <= region->bytes &&
+        !any_holds_poison(region, granule * WORDS, WORDS))
+        return 0;
     uint64_t bytes = 0;
     for (unsigned i = 0; i < WORDS; i++)
         if (is_unwritten(region, granule * WORDS + i))

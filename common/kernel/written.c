@@ -219,6 +219,8 @@ void set_written(struct region *region, struct range offsets, bool is_written) {
     struct written *written = written_of(region);
     if (is_written || region->is_unfollowed) {
         mark_range(written, offsets.start, offsets.end);
+        if (offsets.start <= written->below && written->below < offsets.end)
+            written->below = offsets.end;
         return;
     }
     for (uint64_t granule = offsets.start / GRANULE_BYTES; granule * GRANULE_BYTES < offsets.end;

@@ -141,7 +141,7 @@ struct instruction {
     uint8_t watched;       /**< WATCHED_NOT_FINITE and so on */
     uint8_t float_type;    /**< enum ptx_type, of what is watched */
     uint32_t guard;
-    uint32_t sole_float; /**< the place of what is watched, if that is one f32; else 0 */
+    uint32_t sole_float; /**< the place of what is watched, if that is one f32 or f64; else 0 */
     union {
         struct {
             uint32_t operands[MAX_OPERANDS], results[MAX_RESULTS];

@@ -11,18 +11,19 @@ struct exchange {
 };
 
 VECTORISED static void bring(const struct warp *warp, const struct instruction *instruction,
-                             uint32_t lanes, struct exchange *exchange) {
+                             uint32_t lanes, struct exchange *restrict exchange) {
     exchange->lanes |= lanes;
     if (instruction->operand_count < 2)
         return;
     uint32_t at = instruction->operands[1], width = width_at(warp, at);
     bool is_negated = instruction->ptx->operands[1].negated;
+    const union lanes *restrict own = lanes_at(warp, at);
     if (lanes == ALL_LANES && width == 4)
         for (int lane = 0; lane < WARP_SIZE; lane++)
-            exchange->values[lane] = lanes_at(warp, at)->u32[lane];
+            exchange->values[lane] = own->u32[lane];
     else
         FOR_EACH_LANE(lane, lanes)
-    exchange->values[lane] = get_lane(lanes_at(warp, at), width, lane) ^ is_negated;
+    exchange->values[lane] = get_lane(own, width, lane) ^ is_negated;
     FOR_EACH_LANE(lane, unknown_lanes_at(warp, at) & lanes) {
         exchange->unknown_lanes |= 1U << lane;
         exchange->unknown.bits[lane] = unknown_at(warp, at)->bits[lane];
@@ -89,6 +90,7 @@ static void shuffle(struct warp *warp, const struct instruction *instruction, ui
     uint32_t unsure = unknown_lanes_at(warp, instruction->operands[2]) & lanes;
     set_known(warp, instruction->results[0], lanes);
     if ((lanes & known) == ALL_LANES) {
+#pragma GCC unroll 32
         for (int lane = 0; lane < WARP_SIZE; lane++)
             results[lane] = exchange->values[sources[lane]];
     } else {

@@ -38,11 +38,15 @@ struct shape {
     uint32_t bytes;                           /**< of each lane */
     uint32_t span;                            /**< from the lowest byte to the end of the highest */
     enum shape_form form;
+    bool is_ascending; /**< each lane is after the one before */
     uint32_t
         near_starts[WARP_SIZE / 4]; /**< where those 16 bytes start; they lie within the span */
     /** For each byte of each lane's word, which of the 16 it is, or -1 for a zero. */
     _Alignas(32) int8_t near_bytes[WARP_SIZE][4];
     struct windows by_element, by_byte;
 };
+
+/** Sets @p windows to shape::by_element for only some @p lanes of a @p shape that is ascending. */
+void select_windows(struct windows *windows, const struct shape *shape, uint32_t lanes);
 
 #endif

@@ -18,6 +18,7 @@ static void add_lane(struct shape *shape, unsigned lane, uint32_t offset) {
         shape->follows |= 1U << lane;
     if (has_neighbour && offset == shape->offsets[lane - 1])
         shape->repeats |= 1U << lane;
+    shape->is_ascending &= offset >= shape->span;
     shape->offsets[lane] = offset;
     shape->lanes |= 1U << lane;
     shape->span = offset + shape->bytes > shape->span ? offset + shape->bytes : shape->span;
@@ -94,6 +95,7 @@ static enum shape_form find_form(struct shape *shape) {
 static struct shape *new_shape(struct addressing of) {
     struct shape *shape = must_allocate_aligned(1, sizeof *shape);
     shape->bytes = of.bytes;
+    shape->is_ascending = true;
     uint64_t least = UINT64_MAX;
     FOR_EACH_LANE(lane, of.lanes)
     least = lane_address(of, lane) < least ? lane_address(of, lane) : least;
@@ -106,6 +108,18 @@ static struct shape *new_shape(struct addressing of) {
     find_windows(&shape->by_element, shape, shape->bytes);
     find_windows(&shape->by_byte, shape, 1);
     return shape;
+}
+
+AVX2 void select_windows(struct windows *windows, const struct shape *shape, uint32_t lanes) {
+    const struct windows *all = &shape->by_element;
+    uint64_t chosen = _pext_u32(lanes, shape->lanes);
+    windows->count = all->count;
+    windows->is_dense = all->is_dense;
+    for (uint32_t i = 0; i < all->count; i++) {
+        windows->list[i] =
+            (struct window){_pdep_u64(chosen, all->list[i].bits), all->list[i].start};
+        chosen >>= __builtin_popcountll(all->list[i].bits);
+    }
 }
 
 // A hash of each lane's distance from the first.

@@ -1,8 +1,9 @@
 // random_races SEED [history] makes up a kernel's accesses to one array, works out on the host
 // whether two of them race, prints "race" or "none", and then runs the kernel.
 //
-// Most accesses go to elements of the thread's own, as the filters in front of the race check's
-// history expect. With "history" the kernel could also use an atomic, which rules the filter out.
+// Most accesses go to elements of the thread's own, or that nobody writes, as the filters in front
+// of the race check's history expect. With "history" the kernel could also use an atomic, which
+// rules the filter out.
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -16,13 +17,14 @@ struct Plan {
     int turns; // of the whole sequence
 };
 
-template <typename T, bool is_shared, bool has_atomic>
+template <typename T, bool is_shared, bool has_atomic, bool has_barriers = true>
 __global__ void follow(Plan plan, const int *indexes, T *array, T *sums, int *never) {
     __shared__ T tile[is_shared ? SHARED_ELEMENTS : 1];
     int threads = gridDim.x * blockDim.x, thread = blockIdx.x * blockDim.x + threadIdx.x;
     for (int i = threadIdx.x; is_shared && i < SHARED_ELEMENTS; i += blockDim.x)
         tile[i] = 0;
-    __syncthreads();
+    if (has_barriers)
+        __syncthreads();
     T *used = is_shared ? tile : array, sum = 0;
     for (int turn = 0; turn < plan.turns; turn++) {
 #pragma unroll
@@ -32,7 +34,7 @@ __global__ void follow(Plan plan, const int *indexes, T *array, T *sums, int *ne
                 used[index] = T(1 + (thread + 7 * step + 3 * turn) % 251);
             else if (index != IDLE)
                 sum += used[index];
-            if (plan.has_barrier[step])
+            if (has_barriers && plan.has_barrier[step])
                 __syncthreads();
         }
     }
@@ -50,7 +52,7 @@ static int below(int limit) {
 struct Launch {
     Plan plan;
     int blocks, block_threads, elements;
-    bool is_shared;
+    bool is_shared, has_barriers;
     std::vector<int> indexes;
 };
 
@@ -71,6 +73,7 @@ static Launch make_launch() {
     launch.block_threads = block_sizes[below(4)];
     launch.blocks = 1 + below(below(2) ? 4 : 300);
     launch.is_shared = below(3) == 0;
+    launch.has_barriers = launch.is_shared || below(3) == 0;
     launch.plan.turns = 1 + below(3);
     int threads = launch.blocks * launch.block_threads, width = 1 + below(3);
     int owners = launch.is_shared ? launch.block_threads : threads;
@@ -78,16 +81,23 @@ static Launch make_launch() {
     launch.elements = owners * width;
     for (int step = 0; step < STEPS; step++) {
         launch.plan.stores[step] = below(2);
-        launch.plan.has_barrier[step] = below(4) == 0;
+        launch.plan.has_barrier[step] = launch.has_barriers && below(4) == 0;
         int choice = below(width), idleness = below(4);
+        // A load may be of a neighbour's element, or of one that a group of threads has in common.
+        bool is_others = !launch.plan.stores[step] && below(3) == 0;
+        int shift = is_others ? below(3) : 0, group = is_others ? 1 << below(7) : 1;
+        choice = is_others && below(4)                               ? width - 1
+                 : launch.plan.stores[step] && width > 1 && below(8) ? below(width - 1)
+                                                                     : choice;
         for (int thread = 0; thread < threads; thread++) {
             bool is_idle = idleness == 0 ? thread % 2 : idleness == 1 && below(3) == 0;
-            launch.indexes.push_back(is_idle ? IDLE : owned[thread % owners * width + choice]);
+            launch.indexes.push_back(
+                is_idle ? IDLE : owned[(thread / group * group + shift) % owners * width + choice]);
         }
     }
     // One thread may use another's element, near or far.
     int stray = below(threads), reach = below(2) ? 40 : owners;
-    if (below(4))
+    if (below(2))
         launch.indexes[below(STEPS) * threads + stray] =
             owned[(stray + 1 + below(reach)) % owners * width + below(width)];
     return launch;
@@ -139,9 +149,10 @@ template <typename T> static void run(const Launch &launch, bool has_atomic) {
     cudaMalloc(&sums, sizeof(T) * launch.blocks * launch.block_threads);
     cudaMemcpy(indexes, launch.indexes.data(), index_bytes, cudaMemcpyHostToDevice);
     cudaMemset(array, 0, bytes);
-    auto kernel = launch.is_shared ? follow<T, true, false>
-                  : has_atomic     ? follow<T, false, true>
-                                   : follow<T, false, false>;
+    auto kernel = launch.is_shared      ? follow<T, true, false>
+                  : has_atomic          ? follow<T, false, true>
+                  : launch.has_barriers ? follow<T, false, false>
+                                        : follow<T, false, false, false>;
     kernel<<<launch.blocks, launch.block_threads>>>(launch.plan, indexes, array, sums, nullptr);
     cudaFree(indexes);
     cudaFree(array);

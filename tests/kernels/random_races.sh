@@ -18,7 +18,7 @@ verdict() {
 }
 
 races=0 clean=0
-for seed in $(seq "${2:-60}"); do
+for seed in $(seq "${2:-100}"); do
     usual=$(verdict "$work/program" "$seed")
     for other in "$(verdict "$work/program" "$seed" history)" \
         "$(verdict taskset -c "$first_core" "$work/program" "$seed")"; do

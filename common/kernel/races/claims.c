@@ -6,59 +6,95 @@
 // The logs may take so many times the room of the arrays that they are about, and a little more.
 enum { LOG_SHARE = 2, LOG_ALLOWANCE = 4 << 20, COUNT_EVERY = 64 << 10 };
 
-// Claims that are being set, and whether some of their bits were set before: for the same use, and
-// for the other.
+// Claims that are being set.
 struct claiming {
     struct usage *usage;
     struct shadow *shadow;
-    const atomic_bool *dirty;
-    _Atomic uint64_t *own;
-    const _Atomic uint64_t *others; // NULL if there is one plane
-    bool is_contended;
-    uint64_t same, other;
+    struct bitmap bitmap;
+    enum claim_plane own, rivals; // in the second, any of their bits stands against them
+    bool is_contended, may_share;
+    uint64_t same, other; // whether some bits were set already in those two planes
 };
+
+// Returns the word as it was.
+INLINE uint64_t set_bits(_Atomic uint64_t *word, uint64_t bits, bool is_contended) {
+    uint64_t old = atomic_load_explicit(word, memory_order_relaxed);
+    if (!is_contended)
+        atomic_store_explicit(word, old | bits, memory_order_relaxed);
+    while (is_contended && bits & ~old && !atomic_compare_exchange_weak(word, &old, old | bits))
+        continue;
+    return old;
+}
 
 // Each thread of the host sets its own bits before it looks at the others, so that of two rivals at
 // least one sees the other.
 static inline void claim_word(void *context, uint64_t word, uint64_t bits) {
     struct claiming *claiming = context;
-    uint64_t index = claiming->others ? 2 * word : word;
-    if (__builtin_expect(!is_dirty(claiming->dirty, word), 0))
+    _Atomic uint64_t *planes = &claiming->bitmap.words[word * claiming->bitmap.planes];
+    if (__builtin_expect(!is_dirty(claiming->bitmap.is_dirty, word), 0))
         add_dirty_chunk(claiming->usage, claiming->shadow, word);
-    uint64_t old = atomic_load_explicit(&claiming->own[index], memory_order_relaxed);
-    if (claiming->is_contended)
-        while (!atomic_compare_exchange_weak(&claiming->own[index], &old, old | bits))
-            continue;
-    else
-        atomic_store_explicit(&claiming->own[index], old | bits, memory_order_relaxed);
-    claiming->same |= old & bits;
-    if (claiming->others)
-        claiming->other |= claiming->others[index] & bits;
+    uint64_t same = set_bits(&planes[claiming->own], bits, claiming->is_contended) & bits;
+    if (same && claiming->may_share)
+        set_bits(&planes[READ_BY_SEVERAL], same, claiming->is_contended);
+    claiming->same |= same;
+    if (claiming->bitmap.planes > 1)
+        claiming->other |= planes[claiming->rivals] & bits;
 }
 
-enum { CLAIMED_FOR_SAME = 1, CLAIMED_FOR_OTHER = 2 };
+// The history needs reads of one element in the order of time, and logs keep that for one warp
+// only. So several threads may read an element only if nothing orders any of them.
+INLINE bool may_share(const struct race_block *block, struct judged_as as) {
+    return as.kind != ACCESS_WRITE && !block->launch->inspection->info.code->has_sync_points;
+}
 
-// Returns for what some of those bits were claimed before.
-INLINE unsigned set_claims(struct race_block *block, const struct brief_access *access,
-                           struct judged_as as, uint32_t lanes) {
-    const struct bitmap *bitmap = &as.shadow->bitmap;
-    struct claiming claiming = {block->usage, as.shadow, bitmap->is_dirty, bitmap->words,
-                                .is_contended = access->is_contended};
-    if (bitmap->has_two_planes) {
-        claiming.own += as.kind != ACCESS_WRITE;
-        claiming.others = bitmap->words + (as.kind == ACCESS_WRITE);
-        visit_bits(&access->at, lanes, bitmap->shift, claim_word, &claiming);
-    } else {
-        visit_bits(&access->at, lanes, bitmap->shift, claim_word, &claiming);
+INLINE struct claiming start_claiming(struct race_block *block, const struct brief_access *access,
+                                      struct judged_as as) {
+    bool writes = as.kind == ACCESS_WRITE;
+    return (struct claiming){block->usage,
+                             as.shadow,
+                             as.shadow->bitmap,
+                             writes ? CLAIMED_TO_WRITE : CLAIMED_TO_READ,
+                             writes ? CLAIMED_TO_READ : CLAIMED_TO_WRITE,
+                             .is_contended = access->is_contended};
+}
+
+// Claims the elements of `lanes`, which are not known to be their own. False if that fails.
+INLINE bool claim_new(struct race_block *block, const struct brief_access *access,
+                      struct judged_as as, uint32_t lanes) {
+    struct claiming claiming = start_claiming(block, access, as);
+    if (claiming.bitmap.planes == 1) { // apart, so that it is compiled without the other planes
+        visit_bits(&access->at, lanes, claiming.bitmap.shift, claim_word, &claiming);
+        return !claiming.same;
     }
-    return (claiming.same ? CLAIMED_FOR_SAME : 0) | (claiming.other ? CLAIMED_FOR_OTHER : 0);
+    claiming.may_share = may_share(block, as);
+    visit_bits(&access->at, lanes, claiming.bitmap.shift, claim_word, &claiming);
+    uint32_t repeats = access->at.repeats & lanes;
+    if (repeats) // they were left out, and now find their element read
+        visit_lanes(&access->at, repeats, claiming.bitmap.shift, claim_word, &claiming);
+    return !claiming.other && (!claiming.same || claiming.may_share);
 }
 
-INLINE bool is_claimed(const struct bitmap *bitmap, uint64_t offset) {
-    uint64_t position = offset >> bitmap->shift;
-    const _Atomic uint64_t *planes = &bitmap->words[position / 64 << bitmap->has_two_planes];
-    return is_dirty(bitmap->is_dirty, position / 64) &&
-           (planes[0] | planes[bitmap->has_two_planes]) >> position % 64 & 1;
+// The same for elements that these very lanes have claimed. Sets `*is_repeat` if any was for the
+// same use.
+INLINE bool claim_own(struct race_block *block, const struct brief_access *access,
+                      struct judged_as as, uint32_t lanes, bool *is_repeat) {
+    struct claiming claiming = start_claiming(block, access, as);
+    claiming.rivals = READ_BY_SEVERAL;
+    visit_bits(&access->at, lanes, claiming.bitmap.shift, claim_word, &claiming);
+    *is_repeat = claiming.same;
+    return as.kind != ACCESS_WRITE || !claiming.other;
+}
+
+// Whether the lanes may own their elements, to judge by the first. That is only a guess.
+INLINE bool may_be_own(const struct bitmap *bitmap, const struct addresses *at) {
+    uint64_t position = (at->base + at->offsets[lowest(at->lanes)]) >> bitmap->shift;
+    if (!is_dirty(bitmap->is_dirty, position / 64))
+        return false;
+    const _Atomic uint64_t *planes = &bitmap->words[position / 64 * bitmap->planes];
+    uint64_t bits = planes[CLAIMED_TO_WRITE];
+    if (bitmap->planes > 1)
+        bits |= planes[CLAIMED_TO_READ];
+    return bits >> position % 64 & 1;
 }
 
 INLINE uint32_t lanes_at_offsets(const struct addresses *at, const uint32_t *offsets,
@@ -169,22 +205,23 @@ VECTORISED static bool claim_again(struct race_block *block, const struct brief_
     struct claim claim = claim_for(block, access, as);
     if (renew(latest, &claim))
         return true;
-    bool is_repeat = owners && set_claims(block, access, as, owners) & CLAIMED_FOR_SAME;
-    bool has_rivals =
-        owners != access->at.lanes && set_claims(block, access, as, access->at.lanes & ~owners);
-    return !has_rivals && log_claim(block, access, &claim, is_repeat);
+    bool is_repeat = false;
+    return (!owners || claim_own(block, access, as, owners, &is_repeat)) &&
+           (owners == access->at.lanes ||
+            claim_new(block, access, as, access->at.lanes & ~owners)) &&
+           log_claim(block, access, &claim, is_repeat);
 }
 
 INLINE bool try_claim(struct race_block *block, const struct brief_access *access,
                       struct judged_as as) {
     const struct addresses *at = &access->at;
     const struct bitmap *bitmap = &as.shadow->bitmap;
-    if (at->repeats || at->bytes >> bitmap->shift == 0 ||
-        (as.kind != ACCESS_WRITE && !bitmap->has_two_planes))
+    if ((at->repeats && !may_share(block, as)) || at->bytes >> bitmap->shift == 0 ||
+        (as.kind != ACCESS_WRITE && bitmap->planes == 1))
         return false;
-    if (is_claimed(bitmap, at->base + at->offsets[lowest(at->lanes)]))
+    if (may_be_own(bitmap, at))
         return claim_again(block, access, as);
-    if (set_claims(block, access, as, at->lanes))
+    if (!claim_new(block, access, as, at->lanes))
         return false;
     struct claim claim = claim_for(block, access, as);
     return log_claim(block, access, &claim, false);
@@ -212,7 +249,8 @@ struct failed_claim {
     const struct stamped_access *stamped;
 };
 
-// No two claims share a byte unless one warp made both, so only each log's own order matters.
+// Claims that share a byte were made by one warp or are unordered reads, so only each log's own
+// order matters.
 static void enter_all_claims(void *context) {
     const struct failed_claim *failed = context;
     struct shadow *shadow = failed->stamped->shadow;
@@ -220,6 +258,7 @@ static void enter_all_claims(void *context) {
         return;
     shadow->is_exclusive = false;
     struct race_block author = {.launch = failed->block->launch, .usage = failed->block->usage};
+    author.order.latest_time = author.launch->layout.latest_time;
     struct access access = *failed->stamped->access;
     for (unsigned worker = 0; worker < workers_used(author.launch->inspection->run); worker++)
         for (struct claim_series *series = author.launch->usages[worker].claims.first; series;

@@ -3,9 +3,9 @@
  *
  *  In `out[i] += x[i]` no two threads use one element of `out`, so there can be no race. To see
  *  that takes a bit for each: an access *claims* its elements, and must find them unclaimed, or
- *  claimed by the same thread just before. While that holds, the array is *exclusive*. When it
- *  first fails, all the claims are entered in the history, which judges that access and every later
- *  one.
+ *  claimed by the same thread just before. Several threads may also claim to read an element that
+ *  none writes. While that holds, the array is *exclusive*. When it first fails, all the claims are
+ *  entered in the history, which judges that access and every later one.
  */
 #ifndef CUCLINIC_KERNEL_RACES_CLAIMS_H
 #define CUCLINIC_KERNEL_RACES_CLAIMS_H

@@ -124,8 +124,8 @@ static void on_fence(struct tool_state state, struct warp *warp, const struct in
         order_release(&block->order, warp_index(warp), lanes, scope_of(fence->ptx));
 }
 
-// A claim's bit can stand for as many bytes as the smallest access that may reach the region has.
-static unsigned claim_shift(const struct kernel_code *code, const struct region *region) {
+// A bit can stand for as many bytes as the smallest access that may reach the region has.
+static unsigned bitmap_shift(const struct kernel_code *code, const struct region *region) {
     unsigned shift = 0;
     while (shift < ACCESS_SIZES - 1 && !may_reach(code->roots_by_size[shift], region) &&
            !(region->start >> shift & 1))
@@ -148,8 +148,8 @@ static struct shadow *touch(struct race_launch *launch, struct region *region) {
             shadow->may_be_written && !may_reach(code->strong_roots, region) &&
             !launch->roles->orders_through_memory &&
             inspection->info.block_count * inspection->info.block_threads >= WARP_SIZE;
-        shadow->bitmap.shift = shadow->is_exclusive ? claim_shift(code, region) : 0;
-        shadow->bitmap.has_two_planes = shadow->is_exclusive && shadow->may_be_read;
+        shadow->bitmap.shift = bitmap_shift(code, region);
+        shadow->bitmap.planes = shadow->is_exclusive && shadow->may_be_read ? CLAIM_PLANES : 1;
         launch->exclusive_bytes += shadow->is_exclusive ? region->bytes : 0;
         shadow->needs_whole_footprint =
             !inspection->info.launch->is_ordered_with_all || host_can_see(region);
@@ -171,6 +171,13 @@ INLINE uint32_t equal_lanes(const struct brief_access *store, unsigned bytes) {
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
             equal |= lane_bits[lane] & -(uint32_t)(row[lane] == data[lane]);
         return equal;
+    }
+    if (store->at.shape && bytes == 4) { // its idle lanes are in bounds too, and so need no branch
+        uint32_t held[WARP_SIZE];
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            held[lane] =
+                *(const uint32_t *)(memory + offsets[lane]) ^ ((const uint32_t *)store->data)[lane];
+        return lanes_holding(held, 0) & store->at.lanes;
     }
     FOR_EACH_LANE(lane, store->at.lanes)
     equal |= (uint32_t)!memcmp(memory + offsets[lane], store->data + lane * bytes, bytes) << lane;

@@ -5,7 +5,8 @@
 
 struct shadow *new_shadow(const struct region *region) {
     size_t pages = region->bytes / SHADOW_PAGE_BYTES + 1;
-    size_t words = 2 * (region->bytes / GRANULE_BYTES + 1), chunks = words / CHUNK_WORDS + 1;
+    size_t granules = region->bytes / GRANULE_BYTES + 1, words = CLAIM_PLANES * granules,
+           chunks = granules / CHUNK_WORDS + 1;
     size_t extra =
         region->kind == REGION_SHARED ? region->bytes / 2 + 16 : words * sizeof(uint64_t) + chunks;
     struct shadow *shadow = must_allocate(1, sizeof *shadow + pages * sizeof(void *) + extra);

@@ -64,6 +64,9 @@ struct fast_filter {
         state; /**< names the accesses that have changed tags, or is 0; see struct tagging_step */
 };
 
+/** The planes of a bitmap of claims. One of an array that is never read has only the first. */
+enum claim_plane { CLAIMED_TO_WRITE, CLAIMED_TO_READ, READ_BY_SEVERAL, CLAIM_PLANES };
+
 /** A bitmap is cleared in *chunks* of this many words of each plane. */
 enum { CHUNK_WORDS = 64 };
 
@@ -73,7 +76,7 @@ struct bitmap {
     _Atomic uint64_t *words;
     atomic_bool *is_dirty; /**< for each chunk: some worker has it in its list; see usage.h */
     uint8_t shift;         /**< a bit stands for 2^shift bytes */
-    bool has_two_planes;   /**< each word of claims for writing is followed by one for reading */
+    uint8_t planes;        /**< the words of several planes alternate; see enum claim_plane */
 };
 
 /** The race check's state on a region. */

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-enum { LONG_READ = 4096 }; // bytes; a shorter one is marked in its granules
+enum { LONG_READ = 4096 }; // bytes; a shorter one is marked in the bitmap
 
 // A fresh page that is read before it is written faults twice, so the word is written first.
 void add_dirty_chunk(struct usage *usage, struct shadow *shadow, uint64_t word) {
     uint64_t chunk = word / CHUNK_WORDS;
-    atomic_fetch_or(&shadow->bitmap.words[word << shadow->bitmap.has_two_planes], 0);
+    atomic_fetch_or(&shadow->bitmap.words[word * shadow->bitmap.planes], 0);
     if (atomic_exchange(&shadow->bitmap.is_dirty[chunk], true))
         return;
     struct dirty_chunk *dirty = arena_take_dirty(&usage->pages.arena, sizeof *dirty);
@@ -22,30 +22,30 @@ struct reader {
     struct shadow *shadow;
 };
 
-static inline void mark_granule(void *context, uint64_t granule, uint64_t bytes) {
+static inline void mark_word(void *context, uint64_t word, uint64_t bits) {
     const struct reader *reader = context;
-    _Atomic uint64_t *read = &reader->shadow->bitmap.words[granule];
-    if (!is_dirty(reader->shadow->bitmap.is_dirty, granule))
-        add_dirty_chunk(reader->usage, reader->shadow, granule);
-    if (bytes & ~atomic_load_explicit(read, memory_order_relaxed))
-        atomic_fetch_or(read, bytes);
+    _Atomic uint64_t *read = &reader->shadow->bitmap.words[word];
+    if (!is_dirty(reader->shadow->bitmap.is_dirty, word))
+        add_dirty_chunk(reader->usage, reader->shadow, word);
+    if (bits & ~atomic_load_explicit(read, memory_order_relaxed))
+        atomic_fetch_or(read, bits);
 }
 
-// Most scattered reads are of bytes that have been read before, and this finds that out quickly.
-INLINE bool is_all_marked(const struct shadow *shadow, const struct addresses *at) {
-    const unsigned char *bits = (const unsigned char *)shadow->bitmap.words + at->base / 8;
-    uint32_t missing = 0;
+// Most scattered reads are of what has been read before, and this finds that out quickly.
+INLINE bool is_all_marked(const struct bitmap *bitmap, const struct addresses *at) {
+    const uint32_t *halves = (const uint32_t *)bitmap->words;
+    uint32_t missing = 0, shift = bitmap->shift;
     for (int lane = 0; lane < WARP_SIZE; lane++) {
-        uint32_t offset = at->offsets[lane] & lane_is_on_32(at->lanes, lane), word;
-        memcpy(&word, bits + offset / 32 * 4, sizeof word);
-        missing |= ~word >> offset % 32 & lane_is_on_32(at->lanes, lane);
+        uint32_t position = at->offsets[lane] >> shift & lane_is_on_32(at->lanes, lane);
+        missing |= ~halves[position / 32] >> position % 32 & lane_is_on_32(at->lanes, lane);
     }
-    return !(missing & low_bits(at->bytes));
+    return !(missing & low_bits(at->bytes >> shift));
 }
 
-INLINE void mark_range(struct reader reader, uint64_t start, uint64_t end) {
-    for (uint64_t granule = start / GRANULE_BYTES; granule * GRANULE_BYTES < end; granule++)
-        mark_granule(&reader, granule, bytes_in_granule(granule, start, end));
+static void mark_range(struct reader reader, uint64_t start, uint64_t end) {
+    start >>= reader.shadow->bitmap.shift, end >>= reader.shadow->bitmap.shift;
+    for (uint64_t word = start / 64; word * 64 < end; word++)
+        mark_word(&reader, word, bytes_in_granule(word, start, end));
 }
 
 static void close_read(struct usage *usage, const struct open_read *read) {
@@ -63,8 +63,9 @@ VECTORISED void note_free_use(struct usage *usage, struct shadow *shadow,
     const struct addresses *at = &access->at;
     uint32_t starts = at->lanes & ~at->follows & ~at->repeats, pc = access->pc;
     if (starts & (starts - 1) || access->instruction->is_strong) {
-        if (at->shape || at->base % GRANULE_BYTES || !is_all_marked(shadow, at))
-            visit_bits(at, at->lanes, 0, mark_granule, &(struct reader){usage, shadow});
+        if (at->shape || at->base || !is_all_marked(&shadow->bitmap, at))
+            visit_bits(at, at->lanes, shadow->bitmap.shift, mark_word,
+                       &(struct reader){usage, shadow});
         return;
     }
     struct stretch stretch = {at->base + at->offsets[lowest(at->lanes)],
@@ -148,8 +149,7 @@ static void list_plane(const struct dirty_chunk *chunk, unsigned plane, enum use
     uint64_t first = chunk->number * CHUNK_WORDS, end = first + words_in(chunk);
     for (uint64_t word = first; word < end && !has_enough(shadow, use, footprint); word++)
         list_word(shadow, use, shadow->region->start + (64 * word << bitmap->shift),
-                  bitmap->words[(word << bitmap->has_two_planes) + plane], bitmap->shift,
-                  footprint);
+                  bitmap->words[word * bitmap->planes + plane], bitmap->shift, footprint);
     if (!shadow->needs_whole_footprint)
         close_span(shadow, use, footprint);
 }
@@ -158,9 +158,9 @@ static void list_plane(const struct dirty_chunk *chunk, unsigned plane, enum use
 static void list_chunk(const struct dirty_chunk *chunk, struct footprint *footprint) {
     const struct shadow *shadow = chunk->shadow;
     if (shadow->is_exclusive && shadow->may_be_read)
-        list_plane(chunk, 1, USE_READ, footprint);
+        list_plane(chunk, CLAIMED_TO_READ, USE_READ, footprint);
     if (shadow->is_exclusive)
-        list_plane(chunk, 0, USE_WRITE, footprint);
+        list_plane(chunk, CLAIMED_TO_WRITE, USE_WRITE, footprint);
     if (shadow->is_all_atomic)
         list_plane(chunk, 0, USE_ATOMIC, footprint);
     if (!shadow->may_be_written && !(shadow->has_volatile_reads && host_can_see(shadow->region)))
@@ -169,8 +169,8 @@ static void list_chunk(const struct dirty_chunk *chunk, struct footprint *footpr
 
 static void clear_chunk(const struct dirty_chunk *chunk) {
     const struct bitmap *bitmap = &chunk->shadow->bitmap;
-    memset((void *)&bitmap->words[chunk->number * CHUNK_WORDS << bitmap->has_two_planes], 0,
-           words_in(chunk) * sizeof *bitmap->words << bitmap->has_two_planes);
+    memset((void *)&bitmap->words[chunk->number * CHUNK_WORDS * bitmap->planes], 0,
+           words_in(chunk) * bitmap->planes * sizeof *bitmap->words);
     atomic_store_explicit(&bitmap->is_dirty[chunk->number], false, memory_order_relaxed);
 }
 

@@ -193,7 +193,7 @@ static void release_if_dead(const struct kernel_code *code, struct spare_places 
 }
 
 static uint32_t sole_float(const struct instruction *instruction) {
-    if (instruction->float_type != PTX_F32)
+    if (instruction->float_type != PTX_F32 && instruction->float_type != PTX_F64)
         return 0;
     if (instruction->step == STEP_STORE || instruction->step == STEP_ATOMIC)
         return instruction->operand_count == 2 ? instruction->operands[1] : 0;

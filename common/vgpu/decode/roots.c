@@ -234,9 +234,9 @@ static void note_accesses(struct kernel_code *code, const struct lineage *known)
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         struct instruction *instruction = &code->instructions[pc];
         if (instruction->step == STEP_TEXTURE)
-            code->read_roots = code->mixed_roots = UINT64_MAX;
-        if (instruction->builtin == BUILTIN_PRINTF)
-            code->mixed_roots = UINT64_MAX;
+            code->read_roots = UINT64_MAX;
+        if (instruction->step == STEP_TEXTURE || instruction->builtin)
+            code->mixed_roots = code->roots_by_size[0] = UINT64_MAX; // printf reads strings
         if (!is_access(instruction))
             continue;
         struct lineage address = known[instruction->operand_values[0]];
