@@ -203,15 +203,18 @@ static uint32_t with_same_callee(const struct warp *warp, const struct instructi
 }
 
 VECTORISED void call_function(struct warp *warp, const struct instruction *call, uint32_t lanes) {
-    const struct calls *calls = &warp->calls;
+    struct calls *calls = &warp->calls;
     if (call->target == INDIRECT_CALL)
         lanes = use_register(warp, call, call->operands[0], lanes, USED_AS_ADDRESS);
     for (uint32_t together; lanes; lanes &= ~together) {
-        together = like_first(calls->top, lanes) & like_first(calls->gpu_stack, lanes) &
-                   like_first(calls->saved_count, lanes);
+        together = lanes;
+        if (calls->have_parted)
+            together = like_first(calls->top, lanes) & like_first(calls->gpu_stack, lanes) &
+                       like_first(calls->saved_count, lanes);
         if (call->target == INDIRECT_CALL)
             together = with_same_callee(warp, call, together);
         uint32_t callee = callee_of(warp, call, lowest(together));
+        calls->have_parted |= together != ALL_LANES;
         if (together == ALL_LANES) // which needs no masks
             enter(warp, call, ALL_LANES, callee);
         else
@@ -249,8 +252,11 @@ INLINE void leave(struct warp *warp, uint32_t lanes, const struct call_level *le
 VECTORISED void return_from_function(struct warp *warp, uint32_t lanes) {
     const struct call_level *level = &warp->calls.levels[warp->depth - 1];
     for (uint32_t together; lanes; lanes &= ~together) {
-        together = like_first(level->pc, lanes) & like_first(level->callee, lanes) &
-                   like_first(level->top, lanes) & like_first(warp->calls.gpu_stack, lanes);
+        together = lanes;
+        if (warp->calls.have_parted)
+            together = like_first(level->pc, lanes) & like_first(level->callee, lanes) &
+                       like_first(level->top, lanes) & like_first(warp->calls.gpu_stack, lanes);
+        warp->calls.have_parted |= together != ALL_LANES;
         if (together == ALL_LANES)
             leave(warp, ALL_LANES, level);
         else

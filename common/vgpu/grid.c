@@ -12,7 +12,8 @@
 #include <xmmintrin.h>
 
 enum {
-    ALONE_FOR = 20000,       // instructions; a shorter launch is not worth waking a thread for
+    WORTH_A_WORKER = 2500, // instructions; a shorter launch is not worth waking threads for
+    WORTH_ALL_WORKERS = 20000,
     REPORT_EVERY = 1 << 16,  // instructions
     MOST_IN_ONE_TAKE = 4096, // blocks
     MOST_RESIDENT_BLOCKS = 2048,
@@ -85,8 +86,9 @@ void consider_help(struct worker *worker) {
     enum { THREADS_TO_AN_INSTRUCTION = 4 };
     struct run *run = worker->run;
     uint64_t least = run->info.block_count * run->info.block_threads / THREADS_TO_AN_INSTRUCTION;
-    if ((worker->executed >= ALONE_FOR || least >= ALONE_FOR) && !run->keeps_order &&
-        !run->code->needs_serial_blocks)
+    uint64_t known = worker->executed > least ? worker->executed : least;
+    if (!run->keeps_order && !run->code->needs_serial_blocks &&
+        (known >= WORTH_ALL_WORKERS || known >= (uint64_t)WORTH_A_WORKER * worker_count()))
         call_for_help(run);
 }
 

@@ -340,7 +340,8 @@ VECTORISED uint32_t access_stack(struct warp *warp, struct access *access) {
 VECTORISED bool access_call_slot(struct warp *warp, const struct instruction *instruction,
                                  uint32_t lanes) {
     uint32_t top = warp->calls.top[lowest(lanes)];
-    if (warp->unknown_count || warp->stack_unknown || like_first(warp->calls.top, lanes) != lanes)
+    if (warp->unknown_count || warp->stack_unknown ||
+        (warp->calls.have_parted && like_first(warp->calls.top, lanes) != lanes))
         return false;
     uint32_t offset =
         top - warp->code->functions[instruction->function].frame_bytes + instruction->offset;

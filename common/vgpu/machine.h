@@ -102,6 +102,8 @@ struct calls {
     uint64_t *saved[WARP_SIZE];
     struct call_level *levels;
     uint32_t level_capacity;
+    bool have_parted; /**< else every call and return was by all lanes, and their records are equal
+                       */
 };
 
 /** Some lanes, and an instruction that they ran. */

@@ -14,8 +14,8 @@ INLINE uint64_t element_at(const unsigned char *data, unsigned bytes, bool is_si
     return *(const uint64_t *)data;
 }
 
-INLINE void unpack(union lanes *to, unsigned width, const unsigned char *data, unsigned stride,
-                   unsigned bytes, bool is_signed, uint32_t lanes) {
+INLINE void unpack(union lanes *restrict to, unsigned width, const unsigned char *data,
+                   unsigned stride, unsigned bytes, bool is_signed, uint32_t lanes) {
     if (lanes == ALL_LANES && width == 4) {
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
             to->u32[lane] = element_at(data + lane * stride, bytes, is_signed);
@@ -75,6 +75,8 @@ VECTORISED void unpack_results(struct warp *warp, const struct instruction *inst
         union lanes *to = lanes_at(warp, at);
         if (bytes == 4 && width == 4 && stride == 16)
             unpack(to, 4, data, 16, 4, false, lanes);
+        else if (stride == 4 && bytes == 1 && width == 4 && !is_signed) // a pixel
+            unpack(to, 4, data, 4, 1, false, lanes);
         else if (stride == 1)
             unpack(to, width, data, 1, 1, is_signed, lanes);
         else if (bytes == 4 && width == 4)
@@ -128,10 +130,27 @@ void collect_atomic_unknowns(struct warp *warp, struct access *access) {
     }
 }
 
+// Four bytes in four 32-bit registers.
+INLINE bool pack_pixels(const struct warp *warp, const struct instruction *store,
+                        uint32_t *restrict words) {
+    const uint32_t *channels[4];
+    for (int i = 0; i < 4; i++) {
+        if (width_at(warp, store->operands[1 + i]) != 4)
+            return false;
+        channels[i] = lanes_at(warp, store->operands[1 + i])->u32;
+    }
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        words[lane] = (channels[0][lane] & 0xff) | (channels[1][lane] & 0xff) << 8 |
+                      (channels[2][lane] & 0xff) << 16 | channels[3][lane] << 24;
+    return true;
+}
+
 VECTORISED void pack_operands(const struct warp *warp, const struct instruction *instruction,
                               unsigned char *buffer) {
     unsigned count = instruction->operand_count - 1;
     unsigned stride = instruction->bytes, bytes = stride / count;
+    if (stride == 4 && count == 4 && pack_pixels(warp, instruction, (uint32_t *)buffer))
+        return;
     for (unsigned i = 0; i < count; i++) {
         uint32_t at = instruction->operands[1 + i], width = width_at(warp, at);
         unsigned char *data = buffer + i * bytes;

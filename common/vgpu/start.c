@@ -90,6 +90,7 @@ static void make_room(struct warp *warp, uint32_t file_bytes) {
 }
 
 static void forget_calls(struct calls *calls) {
+    calls->have_parted = false;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++)
         calls->depth[lane] = calls->top[lane] = calls->gpu_stack[lane] = calls->saved_count[lane] =
             0;

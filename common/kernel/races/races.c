@@ -161,6 +161,12 @@ static struct shadow *touch(struct race_launch *launch, struct region *region) {
     return shadow;
 }
 
+INLINE uint32_t element_at(const unsigned char *memory, unsigned bytes) {
+    uint32_t element = 0;
+    memcpy(&element, memory, bytes);
+    return element;
+}
+
 INLINE uint32_t equal_lanes(const struct brief_access *store, unsigned bytes) {
     const unsigned char *memory = store->region->storage + store->at.base;
     const uint32_t *offsets = store->at.offsets;
@@ -172,12 +178,14 @@ INLINE uint32_t equal_lanes(const struct brief_access *store, unsigned bytes) {
             equal |= lane_bits[lane] & -(uint32_t)(row[lane] == data[lane]);
         return equal;
     }
-    if (store->at.shape && bytes == 4) { // its idle lanes are in bounds too, and so need no branch
-        uint32_t held[WARP_SIZE];
+    if (store->at.shape &&
+        (bytes == 4 || bytes == 1)) { // its idle lanes are in bounds too, and so need no branch
+        uint32_t differences[WARP_SIZE];
+#pragma GCC unroll 32
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            held[lane] =
-                *(const uint32_t *)(memory + offsets[lane]) ^ ((const uint32_t *)store->data)[lane];
-        return lanes_holding(held, 0) & store->at.lanes;
+            differences[lane] = element_at(memory + offsets[lane], bytes) ^
+                                element_at(store->data + lane * bytes, bytes);
+        return lanes_holding(differences, 0) & store->at.lanes;
     }
     FOR_EACH_LANE(lane, store->at.lanes)
     equal |= (uint32_t)!memcmp(memory + offsets[lane], store->data + lane * bytes, bytes) << lane;

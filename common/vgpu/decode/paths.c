@@ -22,9 +22,10 @@ static uint8_t *find_widths(const struct kernel_code *code) {
             code->values[i].kind == VALUE_CONSTANT ? highest(code->values[i].number | 1) + 1 : 64;
     for (uint32_t pc = 0; pc < code->instruction_count; pc++) {
         const struct instruction *load = &code->instructions[pc];
-        if (load->step == STEP_LOAD && load->is_simple &&
-            code->values[load->result_values[0]].writers == 1)
-            bits[load->result_values[0]] = 8 * load->bytes;
+        bool is_unsigned_load = load->step == STEP_LOAD && !ptx_type_is_signed(load->ptx->types[0]);
+        for (int i = 0; is_unsigned_load && i < load->result_count; i++)
+            if (code->values[load->result_values[i]].writers == 1)
+                bits[load->result_values[i]] = 8 * load->bytes / load->result_count;
     }
     return bits;
 }
