@@ -21,7 +21,7 @@ struct span {
 };
 
 /** A launch with fewer spans than this has them all. Beyond it, one is added for each allocation
- * and use that has none. */
+ *  and use that has none. */
 enum { MOST_SPANS = 1 << 14 };
 
 /** Spans in any order, which may overlap. Every byte of a span really was used, so a conflict

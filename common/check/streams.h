@@ -41,7 +41,7 @@ void event_recorded(struct handle *event, const struct handle *stream);
 void event_created(const struct call *call, cudaEvent_t event, unsigned flags);
 
 /** The record of @p stream. One that is destroyed or was never created is reported; if that is
- * allowed, the result is NULL and the call must fail with cudaErrorInvalidResourceHandle. */
+ *  allowed, the result is NULL and the call must fail with cudaErrorInvalidResourceHandle. */
 struct handle *stream_find(const struct call *call, cudaStream_t stream);
 
 /** The record of @p event, likewise. */

@@ -1,6 +1,6 @@
 /** @file
  *  What the checks must know of unwrapped calls: those to CUDA that the layer has no checks for,
- * such as graphs and cuFFT on a real GPU.
+ *  such as graphs and cuFFT on a real GPU.
  */
 #ifndef CUCLINIC_CHECK_UNWRAPPED_H
 #define CUCLINIC_CHECK_UNWRAPPED_H

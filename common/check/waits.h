@@ -15,7 +15,7 @@ void host_keep_off(const struct allocation *allocation, struct span span);
 void host_waited_for(const struct clock *clock);
 
 /** The same if the wait's @p result, which is returned, is success. Frees @p clock. The clock must
- * be taken before the wait, as other threads may queue more meanwhile. */
+ *  be taken before the wait, as other threads may queue more meanwhile. */
 cudaError_t host_finished_wait(struct clock *clock, cudaError_t result);
 
 /** The host may have waited for anything, so nothing can be said to be in flight. */

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 /** readelf's account of a file's kind, its sections and the libraries it needs. The caller frees
- * it. */
+ *  it. */
 char *binary_describe(const char *path);
 
 /** Whether the program at @p path, which has that @p description, or one of its libraries brings

@@ -95,7 +95,7 @@ struct device {
     /** Queues a copy to or from a CUDA array. NULL if arrays are emulated. */
     cudaError_t (*copy_array)(const struct cudaMemcpy3DParms *box, cudaStream_t stream);
     /** @p launch is the same as @p request, in the executor's terms. @p trace is for a device that
-     * traces. */
+     *  traces. */
     cudaError_t (*launch)(const struct launch_request *request, const struct launch *launch,
                           cudaStream_t stream, struct launch_trace *trace);
     cudaError_t (*launch_host_function)(cudaStream_t stream, cudaHostFn_t function, void *data,

@@ -24,7 +24,7 @@ void real_host_freed(uintptr_t start);
 void real_assume_written(uintptr_t address);
 
 /** Says that a replay or a library call may have left some bytes of the allocation at @p address
- * unwritten. */
+ *  unwritten. */
 void real_note_checked_write(uintptr_t address);
 
 /** Gives @p variable, which lies at @p address, a mirror unless it has one. */

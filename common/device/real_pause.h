@@ -10,8 +10,8 @@
 #include <stdint.h>
 
 /** Waits for all the GPU's work, and may give up the layer's lock meanwhile. That work may be
- * waiting for the host, so after a while it returns cudaErrorNotReady. So it does while a graph @p
- * is_capturing. */
+ *  waiting for the host, so after a while it returns cudaErrorNotReady. So it does while a graph
+ *  @p is_capturing. */
 cudaError_t wait_until_idle(bool (*is_capturing)(void));
 
 /** Starts a pause before work that is about to go into @p stream, unless wait_until_idle() fails.

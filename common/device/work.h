@@ -1,6 +1,6 @@
 /** @file
  *  Work: anything that a program puts in a stream. A piece of work is a value. It holds all that
- * its call was given, so it can be kept and submitted again, to any stream; see runtime/submit.h.
+ *  its call was given, so it can be kept and submitted again, to any stream; see runtime/submit.h.
  */
 #ifndef CUCLINIC_DEVICE_WORK_H
 #define CUCLINIC_DEVICE_WORK_H

@@ -2,8 +2,8 @@
  *  Page watching: how the layer sees the host touch memory that unfinished work is using.
  *
  *  A *page* is 4096 bytes of addresses, the least to which mprotect() can forbid access. To
- * *protect* a page is to do that, so that the host's next access to it *faults*: the processor
- * stops the instruction, and the layer's handler for SIGSEGV gets the address. For example:
+ *  *protect* a page is to do that, so that the host's next access to it *faults*: the processor
+ *  stops the instruction, and the layer's handler for SIGSEGV gets the address. For example:
  *
  *      cudaMemcpyAsync(h, d, 100, cudaMemcpyDeviceToHost);  // h's page is protected
  *      x = h[200];                  // faults, but is not among the 100 bytes: it is let through

@@ -2,8 +2,8 @@
  *  Results that were computed from a value that nobody wrote, and lie in global memory.
  *
  *  Such a result is *tainted*. It is no mistake yet: a kernel may only be timed, or work on a
- * padded array. Its bytes count as unwritten, and each has the number of a *taint*, which stands
- * for the read that began it. The finding is shown if the result is ever used or reaches the host.
+ *  padded array. Its bytes count as unwritten, and each has the number of a *taint*, which stands
+ *  for the read that began it. The finding is shown if the result is ever used or reaches the host.
  */
 #ifndef CUCLINIC_KERNEL_TAINT_H
 #define CUCLINIC_KERNEL_TAINT_H

@@ -366,10 +366,9 @@ static void before_atomic(struct tool_state state, struct access *access) {
 }
 
 // An array that is all written may be read unwatched.
-static void on_barrier(struct tool_state state, struct block *handle,
-                       const struct instruction *barrier) {
+static void on_barrier(struct tool_state state, struct block *handle, struct shared_uses next) {
     struct region *arrays = block_shared(handle);
-    (void)barrier;
+    (void)next;
     for (uint32_t i = 0; i < shared_count(state); i++) {
         advance_written(&arrays[i]);
         ignore_reads(&arrays[i], &unwritten_tool, written_of(&arrays[i])->below >= arrays[i].bytes);

@@ -1,6 +1,6 @@
 /** @file
  *  The tool that finds uses of values that nobody wrote. It marks such a value as unknown when it
- * is loaded, the executor follows it, and only a use is a problem.
+ *  is loaded, the executor follows it, and only a use is a problem.
  */
 #ifndef CUCLINIC_KERNEL_UNWRITTEN_H
 #define CUCLINIC_KERNEL_UNWRITTEN_H

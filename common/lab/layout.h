@@ -64,9 +64,9 @@ const struct exercise *lab_find(const struct lab *lab, const char *word);
 /** Leaves only the exercises that @p words name, which end with NULL. With none, leaves all. */
 void lab_select(struct lab *lab, char *const *words);
 
-/** Loads the lessons that @p words name: a lesson or a chapter of the course or, failing that,
- *  an exercise's folder. With no word it is the whole course. Ends the command if one cannot be
- * loaded.
+/** Loads the lessons that @p words name: a lesson or a chapter of the course or, failing that, an
+ *  exercise's folder. With no word it is the whole course. Ends the command if one cannot be
+ *  loaded.
  */
 struct catalog choose_lessons(char *const *words);
 

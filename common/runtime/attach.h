@@ -13,7 +13,7 @@ bool attach_begin(void);
 void attach_library_at(const void *address);
 
 /** Stops trusting the record of the heap if a library has been loaded that does not go through the
- * layer. */
+ *  layer. */
 void attach_check_libraries(void);
 
 #endif

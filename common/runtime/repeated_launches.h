@@ -13,7 +13,7 @@
 bool is_repeatable(const struct launch *launch);
 
 /** If the outcome of such a @p launch is known, gives that as run_checked() would, and returns
- * true. */
+ *  true. */
 bool repeat_launch(const struct launch *launch, struct footprint *footprint, uint64_t *executed);
 
 /** Calls run_checked() for such a launch. @p extra must have room for one more tool. */

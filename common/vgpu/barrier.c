@@ -58,6 +58,8 @@ VECTORISED void arrive_at_barrier(struct warp *warp, const struct instruction *i
         check_copies(warp, instruction, lanes);
     }
     barrier->threads += __builtin_popcount(lanes);
+    barrier->next_uses.written |= instruction->next_uses.written;
+    barrier->next_uses.mixed |= instruction->next_uses.mixed;
     warp->arrived[number] |= lanes;
     warp->last_store.lanes &= ~lanes;
     if (instruction->result_count)
@@ -91,7 +93,7 @@ static void open_barrier(struct block *block, uint32_t number) {
         if (block->furthest_left.lanes)
             check_skip(block, FAULT_BARRIER_SKIPPED, &barrier->first, &block->furthest_left, 0);
         block->furthest_left.lanes = 0;
-        emit_barrier(block, barrier->instruction);
+        emit_barrier(block, barrier->next_uses);
     }
     bool is_plain = barrier->instruction->is_plain_barrier;
     for (uint32_t i = 0, pc = barrier->instruction->pc; i < block->warp_count; i++) {

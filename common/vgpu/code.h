@@ -114,6 +114,12 @@ struct signature {
     struct call_slot *slots;
 };
 
+/** What may be done to the shared arrays from one barrier to the next, as sets of roots. */
+struct shared_uses {
+    uint64_t written;
+    uint64_t mixed; /**< as kernel_code::mixed_roots */
+};
+
 /** One instruction. An access has its address as the first operand. */
 struct instruction {
     uint8_t step; /**< enum step */
@@ -148,10 +154,10 @@ struct instruction {
         };
         uint32_t places[MAX_OPERANDS + MAX_RESULTS]; /**< those, in the register file */
     };
-    int64_t offset;       /**< added to an address */
-    uint64_t roots;       /**< of an address; after a barrier, those that may be written next */
-    uint64_t mixed_roots; /**< after a barrier: as kernel_code::mixed_roots, up to the next one */
-    uint32_t target;      /**< of a branch; the function of a call */
+    int64_t offset;               /**< added to an address */
+    uint64_t roots;               /**< of an address */
+    struct shared_uses next_uses; /**< of a barrier */
+    uint32_t target;              /**< of a branch; the function of a call */
     struct alu_operation alu;
 
     uint8_t spread;  /**< enum spread */

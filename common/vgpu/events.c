@@ -124,10 +124,10 @@ void emit_branch(struct warp *warp, const struct instruction *branch, uint32_t t
             at->tool->branch(state_of(block, at), warp, branch, warp->active, taken);
 }
 
-void emit_barrier(struct block *block, const struct instruction *barrier) {
+void emit_barrier(struct block *block, struct shared_uses next) {
     uint32_t set = block->run->hear_barriers;
     for (const struct attached_tool *at; (at = next_of(block->run, &set));)
-        at->tool->barrier(state_of(block, at), block, barrier);
+        at->tool->barrier(state_of(block, at), block, next);
 }
 
 void emit_counted_barrier(struct warp *warp, uint32_t lanes, unsigned number, bool leaving) {

@@ -164,6 +164,7 @@ struct barrier {
     uint32_t votes;
     const struct instruction *instruction;
     struct trace first;
+    struct shared_uses next_uses; /**< after any of the instructions that threads wait at */
 };
 
 /** A block of threads. */
@@ -302,7 +303,7 @@ void emit_before_atomic(struct warp *warp, struct access *access, uint32_t watch
 void emit_async_group(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 void emit_executed(struct warp *warp, uint32_t lanes, uint32_t first, uint32_t end);
 void emit_branch(struct warp *warp, const struct instruction *branch, uint32_t taken);
-void emit_barrier(struct block *block, const struct instruction *barrier);
+void emit_barrier(struct block *block, struct shared_uses next);
 void emit_counted_barrier(struct warp *warp, uint32_t lanes, unsigned number, bool leaving);
 void emit_mbarrier(struct warp *warp, const struct mbarrier_event *event);
 void emit_warp_operation(struct warp *warp, const struct instruction *operation, uint32_t lanes);

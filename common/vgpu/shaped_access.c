@@ -2,48 +2,9 @@
 // shape as it did last, and then one comparison of its addresses shows that all are in bounds. If
 // it is a load that no tool wants, there is no more to do than to move its bytes.
 #include "vgpu/floats.h"
+#include "vgpu/guess.h"
 #include "vgpu/transfer.h"
 #include "vgpu/words.h"
-
-AVX2 INLINE __m256i quartet_mask(uint32_t lanes) {
-    __m256i bits = _mm256_setr_epi64x(1, 2, 4, 8);
-    return _mm256_cmpeq_epi64(_mm256_set1_epi32(lanes) & bits, bits);
-}
-
-// What the address register would hold for the lowest byte of `shape`.
-INLINE uint64_t start_of(const struct shape *shape, struct addressing of) {
-    unsigned lane = lowest(of.lanes);
-    return of.width == 8 ? of.addresses->u64[lane] - shape->offsets[lane]
-                         : of.addresses->u32[lane] - shape->offsets[lane];
-}
-
-// Whether the lanes lie as they do in `shape`, which may have more.
-AVX2 INLINE bool fits_shape(struct addressing of, const struct shape *shape) {
-    if (of.lanes & ~shape->lanes)
-        return false;
-    const __m256i *addresses = (const __m256i *)of.addresses;
-    __m256i wrong = _mm256_setzero_si256();
-    if (of.width == 4) {
-        __m256i start = _mm256_set1_epi32(start_of(shape, of));
-        for (int i = 0; i < OCTETS; i++) {
-            __m256i difference =
-                _mm256_add_epi32(start, ((const __m256i *)shape->offsets)[i]) ^ addresses[i];
-            if (of.lanes != ALL_LANES)
-                difference &= octet_mask(of.lanes >> 8 * i);
-            wrong |= difference;
-        }
-    } else {
-        __m256i start = _mm256_set1_epi64x(start_of(shape, of));
-        for (int i = 0; i < 2 * OCTETS; i++) {
-            __m256i offsets = _mm256_cvtepu32_epi64(((const __m128i *)shape->offsets)[i]);
-            __m256i difference = _mm256_add_epi64(start, offsets) ^ addresses[i];
-            if (of.lanes != ALL_LANES)
-                difference &= quartet_mask(of.lanes >> 4 * i);
-            wrong |= difference;
-        }
-    }
-    return _mm256_testz_si256(wrong, wrong);
-}
 
 // The processor does not foresee an instruction's next addresses if they are pages away. In a loop
 // those are the next turn's, and else the next block's, of which each warp fetches some lanes.
@@ -117,7 +78,8 @@ INLINE void tell(const struct brief_access *brief, const struct block *block, ui
     }
 }
 
-// None of these is inlined, so that each saves only the registers that it needs.
+// The next four are not inlined, so that each saves only the registers that it needs. Each performs
+// an access in the shape and the region of `guess`, from offset `start` on.
 AVX2 __attribute__((noinline)) static void
 load_simply(struct warp *warp, const struct instruction *load, uint32_t lanes,
             const struct shape_guess *guess, uint64_t start, uint32_t watchers) {
@@ -173,7 +135,6 @@ access_in_full(struct warp *warp, const struct instruction *instruction, uint32_
         watch_floats(warp, instruction, lanes);
 }
 
-// Performs an access in the shape and the region of `guess`, from offset `start` on.
 AVX2 INLINE void access_as_guessed(struct warp *warp, const struct instruction *instruction,
                                    uint32_t lanes, struct shape_guess *guess, uint64_t start,
                                    unsigned width) {
@@ -200,75 +161,6 @@ AVX2 INLINE void access_as_guessed(struct warp *warp, const struct instruction *
     else if (load_words(warp, instruction, lanes, guess, start) &&
              instruction->watched & warp->watching)
         look_at_floats(warp, instruction, lanes);
-}
-
-// Where a shape lies in a region, or a number past its end.
-static uint64_t offset_in(const struct region *region, const struct instruction *instruction,
-                          const struct shape *shape, struct addressing of) {
-    uint64_t start = generic_address(instruction, start_of(shape, of)) - region->start;
-    return start < region->bytes && shape->span <= region->bytes - start ? start : UINT64_MAX;
-}
-
-AVX2 static bool is_usable(const struct shape *shape, const struct region *region,
-                           const struct instruction *instruction, struct addressing of) {
-    return shape && shape->bytes == of.bytes && fits_shape(of, shape) &&
-           offset_in(region, instruction, shape, of) != UINT64_MAX;
-}
-
-// Lanes that are idle have mostly worked out an address too, and their shape serves for any choice
-// among them.
-AVX2 static const struct shape *find_shape(struct shape_cache *cache, const struct region *region,
-                                           const struct instruction *instruction,
-                                           struct addressing of) {
-    struct addressing all = {of.addresses, of.width, of.bytes, ALL_LANES};
-    const struct shape *shape = likely_shape(cache, all);
-    if (is_usable(shape, region, instruction, of))
-        return shape;
-    shape = of.lanes == ALL_LANES ? NULL : likely_shape(cache, of);
-    return is_usable(shape, region, instruction, of) ? shape : NULL;
-}
-
-// Whether there is no more to an access to `region` than its bytes, and what tools want of it.
-static bool is_plain_memory(const struct run *run, const struct region *region) {
-    return !run->plan.budget && !region->mirror &&
-           (region->kind >= REGION_SHARED || !may_reach(run->code->strong_roots, region));
-}
-
-// A block of the heap may be freed at any time, so that is not remembered for the next access.
-static void remember_region(struct shape_guess *guess, const struct block *block,
-                            const struct instruction *instruction, struct region *region) {
-    const struct run *run = block->run;
-    bool is_narrow = instruction->address_width == 4;
-    guess->block = region->kind != REGION_HEAP && region->start % instruction->bytes == 0 &&
-                           is_narrow == (instruction->space == PTX_SHARED)
-                       ? block
-                       : NULL;
-    guess->region = region;
-    guess->start = region->start - instruction->offset;
-    guess->room = region->bytes - guess->shape->span;
-    guess->is_plain = !instruction->is_strong && is_plain_memory(run, region);
-    guess->watchers = region->kind == REGION_SHARED ? run->watch_shared & ~instruction->ignored_by
-                                                    : run->watch_global;
-}
-
-// Makes a new guess, and returns where the access starts in its region. If it has no shape, that
-// is UINT64_MAX.
-AVX2 static uint64_t guess_again(struct warp *warp, const struct instruction *instruction,
-                                 uint32_t lanes, struct shape_guess *guess) {
-    struct addressing of = {lanes_at(warp, instruction->operands[0]), instruction->address_width,
-                            instruction->bytes, lanes};
-    uint64_t address = address_of(warp, instruction, lowest(lanes));
-    struct region *region =
-        in_window(address, LOCAL_WINDOW) ? NULL : region_of(warp->block, address);
-    guess->block = NULL;
-    if (!may_address(instruction, region) || address & (of.bytes - 1))
-        return UINT64_MAX;
-    if (!is_usable(guess->shape, region, instruction, of))
-        guess->shape = find_shape(&warp->block->worker->shapes, region, instruction, of);
-    if (!guess->shape)
-        return UINT64_MAX;
-    remember_region(guess, warp->block, instruction, region);
-    return offset_in(region, instruction, guess->shape, of);
 }
 
 // An instruction whose addresses are scattered is only tried now and then.

@@ -274,9 +274,8 @@ struct tool {
     void (*branch)(struct tool_state state, struct warp *warp, const struct instruction *branch,
                    uint32_t lanes, uint32_t taken);
 
-    /** The whole block has arrived at @p barrier. */
-    void (*barrier)(struct tool_state state, struct block *block,
-                    const struct instruction *barrier);
+    /** The whole block has arrived at a barrier, and may do @p next before the one after. */
+    void (*barrier)(struct tool_state state, struct block *block, struct shared_uses next);
     /** @p lanes reach barrier @p number, which is for part of the block, or with @p leaving go on
      *  from it. */
     void (*counted_barrier)(struct tool_state state, struct warp *warp, uint32_t lanes,
@@ -416,11 +415,11 @@ struct actor actor_at(const struct warp *warp, unsigned lane,
  *  @{ */
 
 /** Says whether @p tool can do without hearing of reads of @p region, until the block ends or, for
- * a global region, the launch. Reads that no tool wants are several times faster. */
+ *  a global region, the launch. Reads that no tool wants are several times faster. */
 void ignore_reads(struct region *region, const struct tool *tool, bool ignore);
 
 /** Says whether @p tool can do without hearing of any access to @p region for as long, provided
- * that no thread of the launch has come by an unknown value. It may hear of them all the same. */
+ *  that no thread of the launch has come by an unknown value. It may hear of them all the same. */
 void ignore_while_known(struct region *region, const struct tool *tool, bool ignore);
 
 /** Has one thread run the blocks, in order. Call it when the launch starts. */

@@ -13,7 +13,7 @@ INLINE void transfer(unsigned char *own, unsigned char *memory, unsigned bytes, 
 }
 
 /** Moves each lane's @p bytes between @p packed and the region at @p storage, eight lanes at a time
- * where they form a row. */
+ *  where they form a row. */
 INLINE void transfer_sized(struct addresses at, unsigned char *storage, unsigned char *packed,
                            unsigned bytes, bool is_store) {
     const uint32_t *offsets = at.offsets;

@@ -12,7 +12,8 @@ extern "C" {
 enum { WIDTH = 32 };
 
 /** Sets row i of @p out to a blend of rows 0 to i of @p values. The weights are the softmax of
- * query i's dot products with those @p keys, over sqrt(WIDTH). All the arrays are on the device. */
+ *  query i's dot products with those @p keys, over sqrt(WIDTH). All the arrays are on the
+ *  device. */
 void attention(const float *queries, const float *keys, const float *values, float *out,
                int tokens);
 

@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-/** Sets each pixel of @p blurred to the mean, rounded down, of the pixels of @p image within @p
- * radius rows and columns of it. Both are on the device. */
+/** Sets each pixel of @p blurred to the mean, rounded down, of the pixels of @p image within
+ *  @p radius rows and columns of it. Both are on the device. */
 void box_blur(const unsigned char *image, unsigned char *blurred, int width, int height,
               int radius);
 

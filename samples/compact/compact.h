@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /** Copies the @p readings above @p limit to the start of @p kept, in order, and returns their
- * number. Both arrays are on the device. */
+ *  number. Both arrays are on the device. */
 int keep_above(const int *readings, int count, int limit, int *kept);
 
 #ifdef __cplusplus

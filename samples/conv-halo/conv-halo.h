@@ -12,7 +12,7 @@ extern "C" {
 enum { RADIUS = 2, SIDE = 2 * RADIUS + 1 };
 
 /** Sets each pixel of @p filtered to the weighted sum of the pixels of @p image around it. A place
- * outside the image has the value of the nearest pixel. Only @p filter is on the host. */
+ *  outside the image has the value of the nearest pixel. Only @p filter is on the host. */
 void filter_image(const float *image, float *filtered, int width, int height, const float *filter);
 
 #ifdef __cplusplus

@@ -13,8 +13,8 @@ extern "C" {
 /** See #CURVE_SQUARE. */
 #define CURVE_SLOPE 1.25f
 
-/** Applies the curve to each @p raw reading. Both arrays are in pinned host memory, and @p
- * calibrated is complete on return. */
+/** Applies the curve to each @p raw reading. Both arrays are in pinned host memory, and
+ *  @p calibrated is complete on return. */
 void calibrate(const float *raw, float *calibrated, int count);
 
 #ifdef __cplusplus

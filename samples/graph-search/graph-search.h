@@ -16,7 +16,7 @@ struct graph {
 };
 
 /** Sets hops[v] to the fewest edges from @p source to v, or to -1 if there is no path. @p hops is
- * on the device. */
+ *  on the device. */
 void count_hops(struct graph network, int source, int *hops);
 
 #ifdef __cplusplus

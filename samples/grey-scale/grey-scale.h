@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /** Sets each pixel of @p grey from the red, green and blue of @p rgb, whose rows are @p row_bytes
- * apart. Both are on the device. */
+ *  apart. Both are on the device. */
 void grey_scale(const unsigned char *rgb, int row_bytes, unsigned char *grey, int width,
                 int height);
 

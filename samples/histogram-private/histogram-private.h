@@ -12,7 +12,7 @@ extern "C" {
 enum { HOURS = 24 };
 
 /** Sets visits[h] to the number of @p times for which time / 3600 % HOURS is h. Both arrays are on
- * the device. */
+ *  the device. */
 void count_by_hour(const int *times, int count, int *visits);
 
 #ifdef __cplusplus

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /** Fills @p merged with the elements of the sorted lists @p a and @p b, in order. One list may be
- * empty. All three are on the device. */
+ *  empty. All three are on the device. */
 void merge(const int *a, int a_count, const int *b, int b_count, int *merged);
 
 #ifdef __cplusplus

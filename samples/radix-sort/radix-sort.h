@@ -12,7 +12,7 @@ extern "C" {
 enum { KEY_BITS = 16 };
 
 /** Fills @p order with the indexes of the @p keys, from the lowest key up. Equal keys stay in
- * order. Both arrays are on the device. */
+ *  order. Both arrays are on the device. */
 void sort_order(const int *keys, int *order, int count);
 
 #ifdef __cplusplus

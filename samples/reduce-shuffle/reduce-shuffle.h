@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /** Sets best[r] to the first column that has the highest score of row r. Both arrays are on the
- * device. */
+ *  device. */
 void best_columns(const int *scores, int rows, int columns, int *best);
 
 #ifdef __cplusplus

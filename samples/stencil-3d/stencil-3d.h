@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /** Sets each inner cell of @p next to its value in @p heat, plus @p rate times the differences from
- * its six neighbours. Cells on a face are copied. Both arrays are on the device. */
+ *  its six neighbours. Cells on a face are copied. Both arrays are on the device. */
 void spread_heat(const float *heat, float *next, int nx, int ny, int nz, float rate);
 
 #ifdef __cplusplus

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /** Sets @p out, of @p columns by @p rows, to the transpose of @p in, of @p rows by @p columns. Both
- * are on the device, row after row. */
+ *  are on the device, row after row. */
 void transpose(const float *in, float *out, int rows, int columns);
 
 #ifdef __cplusplus

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures the virtual GPU against plain C loops, or the layer on a real GPU against plain nvcc.
+# Measures the virtual GPU against plain C loops, or on a machine with a GPU the layer against plain
+# nvcc, and the virtual GPU against compute-sanitizer.
 # Each figure is a median of five runs, unless its heading says otherwise.
 #
 #   benchmark.sh CUCLINIC NVCC cpu|gpu
@@ -150,14 +151,49 @@ against_plain() {
     done
 }
 
+# milliseconds COMMAND... prints how long a program of course.cu took over its kernels.
+milliseconds() {
+    once "$@" >"$work/one"
+    calculate "$(median device "$work/one") * 1000"
+}
+
+# Kernels are loaded before the clock starts, so that compute-sanitizer's patching is not counted.
+against_sanitizer() {
+    local cores product=1 ours theirs all tool
+    cores=$(taskset -cp $$ | sed 's/.*: //; s/[,-].*//')
+    cores=$cores,$((cores + 1))
+    "$nvcc" -O2 -arch=native "$here/course.cu" -o "$work/course-plain"
+    printf '\nCourse kernels, ms: ours on two cores; replay and compute-sanitizer once\n'
+    printf '%-12s %8s %8s %9s %9s %9s %9s %11s\n' kernel virtual replay memcheck racecheck \
+        initcheck synccheck 'all / ours'
+    for name in "$@"; do
+        CUCLINIC_DEVICE=cpu five_times taskset -c "$cores" "$work/course" "$name" >"$work/$name"
+        ours=$(calculate "$(median device "$work/$name") * 1000") all=0
+        printf '%-12s %8.1f %8.1f' "$name" "$ours" \
+            "$(milliseconds taskset -c "$cores" "$work/course" "$name")"
+        for tool in memcheck racecheck initcheck synccheck; do
+            theirs=$(CUDA_MODULE_LOADING=EAGER milliseconds compute-sanitizer --tool $tool \
+                "$work/course-plain" "$name")
+            all=$(calculate "$all + $theirs")
+            printf ' %9.1f' "$theirs"
+        done
+        printf ' %11.1f\n' "$(calculate "$all / $ours")"
+        product=$(calculate "$product * $all / $ours")
+    done
+    printf 'geometric mean of all four / ours: %.1f\n' "$(calculate "$product ^ (1 / $#)")"
+}
+
 "$cuclinic" nvcc -O2 "$here/workloads.cu" -o "$work/checked"
+"$cuclinic" nvcc -O2 "$here/course.cu" -o "$work/course"
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2)"
 if [[ $CUCLINIC_DEVICE == gpu ]]; then
     once "$work/checked" saxpy >/dev/null
     nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
     against_plain
+    if command -v compute-sanitizer >/dev/null; then
+        against_sanitizer "${course[@]}" "${others[@]}"
+    fi
 else
-    "$cuclinic" nvcc -O2 "$here/course.cu" -o "$work/course"
     course_kernels "${course[@]}"
     course_kernels "${others[@]}"
     timing_loop

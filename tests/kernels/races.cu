@@ -324,3 +324,24 @@ PAIR(atomic_on_half_a_word) {
     beside_atomic<<<1, 64>>>(halves, fixed ? 1 : 0);
     EXPECT(at(halves) == 32 && at(halves, 1) == 5 && at(halves, 2) == 31);
 }
+
+// Unlike __syncthreads(), barrier.sync may be reached at different places. Here the array is
+// written after only the second of them.
+template <bool fixed> __global__ void specialised(int *out) {
+    __shared__ int tile[32];
+    int lane = threadIdx.x % 32;
+    if (threadIdx.x < 32) {
+        tile[lane] = 1;
+        asm volatile("barrier.sync 0; // the readers" ::: "memory");
+        out[lane] = tile[31 - lane]; // error[shared-race]
+    } else {
+        asm volatile("barrier.sync 0; // the writers" ::: "memory");
+        if (!fixed)
+            tile[lane] = 2; // error[shared-race]
+    }
+}
+PAIR(warps_meet_at_different_barriers) {
+    int *out = fresh(32);
+    (fixed ? specialised<true> : specialised<false>)<<<1, 64>>>(out);
+    EXPECT(at(out) == 1);
+}

@@ -3,8 +3,8 @@
  *  that has none. It proves nothing about a GPU itself.
  *
  *  It has its own copy of the virtual GPU, with no checks, and is like a real GPU where that
- * matters to the layer: work runs on another thread, allocations lie side by side and are soon
- * reused, protected pages do not stop it, and a kernel's fault fails every later call.
+ *  matters to the layer: work runs on another thread, allocations lie side by side and are soon
+ *  reused, protected pages do not stop it, and a kernel's fault fails every later call.
  *
  *  | Variable | Effect |
  *  |---|---|

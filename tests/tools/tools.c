@@ -55,9 +55,8 @@ static void on_branch(struct tool_state state, struct warp *warp, const struct i
     events->split_branches += warp_index(warp) == 1 && lanes == ALL_LANES && taken == ~0xffU;
 }
 
-static void on_barrier(struct tool_state state, struct block *block,
-                       const struct instruction *barrier) {
-    ((struct events *)state.launch)->barriers += block && barrier->step == STEP_BARRIER;
+static void on_barrier(struct tool_state state, struct block *block, struct shared_uses next) {
+    ((struct events *)state.launch)->barriers += block && !next.written;
 }
 
 static void on_warp_operation(struct tool_state state, struct warp *warp,

@@ -1,6 +1,6 @@
 /** @file
  *  The log of one worker's claims; see claims.h. In most kernels a warp's claims at an instruction
- * differ from one block to the next by a fixed step, and such a *series* takes one entry.
+ *  differ from one block to the next by a fixed step, and such a *series* takes one entry.
  */
 #ifndef CUCLINIC_KERNEL_RACES_CLAIM_LOG_H
 #define CUCLINIC_KERNEL_RACES_CLAIM_LOG_H

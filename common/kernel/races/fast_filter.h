@@ -1,8 +1,8 @@
 /** @file
  *  A quick first look at shared memory. Between two barriers, nearly every word is used by one
  *  thread only, or only read, or only updated atomically, and then there can be no race. One tag
- * for each word tells that. The accesses are merely logged, and are added to the history only if
- * the tags ever fail to.
+ *  for each word tells that. The accesses are merely logged, and are added to the history only if
+ *  the tags ever fail to.
  */
 #ifndef CUCLINIC_KERNEL_RACES_FAST_FILTER_H
 #define CUCLINIC_KERNEL_RACES_FAST_FILTER_H

@@ -1,6 +1,6 @@
 /** @file
  *  Idioms: races that programmers write on purpose. The memory model alone says what a race is;
- * this says which races are not errors.
+ *  this says which races are not errors.
  */
 #ifndef CUCLINIC_KERNEL_RACES_IDIOMS_H
 #define CUCLINIC_KERNEL_RACES_IDIOMS_H

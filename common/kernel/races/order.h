@@ -119,7 +119,7 @@ void order_release(struct block_order *order, uint32_t warp, uint32_t lanes, enu
 struct vector_clock *order_fenced(struct block_order *order, uint32_t thread, enum scope scope);
 
 /** Joins what @p thread has done so far, and what barriers have put before that, into the clock at
- * @p into. */
+ *  @p into. */
 void order_add_past(struct block_order *order, uint32_t thread, struct vector_clock **into);
 
 /** Whether @p clock holds what @p who did at @p time. */

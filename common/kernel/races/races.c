@@ -6,7 +6,7 @@
 #include "kernel/races/fast_filter.h"
 #include "kernel/races/handover.h"
 #include "kernel/races/history.h"
-#include "kernel/written.h"
+#include "kernel/races/silent_stores.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,8 +74,7 @@ static void on_block_ended(struct tool_state state, struct block *handle) {
 // In shared memory nothing before a barrier can race with anything after it. And an array that
 // nothing can write before the next barrier may be read unwatched, and one that only atomics can
 // reach may be updated so.
-static void on_barrier(struct tool_state state, struct block *handle,
-                       const struct instruction *barrier) {
+static void on_barrier(struct tool_state state, struct block *handle, struct shared_uses next) {
     struct race_block *block = state.block;
     forget_pages(&block->pages);
     order_barrier(&block->order);
@@ -85,10 +84,10 @@ static void on_barrier(struct tool_state state, struct block *handle,
     for (uint32_t i = 0; i < block->launch->inspection->info.code->shared_count; i++) {
         struct shadow *shadow = shadow_of(&arrays[i]);
         reset_fast_filter(block, shadow);
-        shadow->may_be_written = !arrays[i].roots || barrier->roots & arrays[i].roots;
+        shadow->may_be_written = !arrays[i].roots || next.written & arrays[i].roots;
         ignore_reads(&arrays[i], &race_tool, !shadow->may_be_written);
         shadow->is_all_atomic =
-            arrays[i].roots && !(barrier->mixed_roots & arrays[i].roots) && !block->order.threads;
+            arrays[i].roots && !(next.mixed & arrays[i].roots) && !block->order.threads;
         ignore_while_known(&arrays[i], &race_tool, shadow->is_all_atomic);
     }
 }
@@ -161,47 +160,6 @@ static struct shadow *touch(struct race_launch *launch, struct region *region) {
     return shadow;
 }
 
-INLINE uint32_t element_at(const unsigned char *memory, unsigned bytes) {
-    uint32_t element = 0;
-    memcpy(&element, memory, bytes);
-    return element;
-}
-
-INLINE uint32_t equal_lanes(const struct brief_access *store, unsigned bytes) {
-    const unsigned char *memory = store->region->storage + store->at.base;
-    const uint32_t *offsets = store->at.offsets;
-    uint32_t equal = 0;
-    if (store->at.follows == ALL_LANES - 1 && bytes == 4) {
-        const uint32_t *row = (const uint32_t *)(memory + offsets[0]),
-                       *data = (const uint32_t *)store->data;
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            equal |= lane_bits[lane] & -(uint32_t)(row[lane] == data[lane]);
-        return equal;
-    }
-    if (store->at.shape &&
-        (bytes == 4 || bytes == 1)) { // its idle lanes are in bounds too, and so need no branch
-        uint32_t differences[WARP_SIZE];
-#pragma GCC unroll 32
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            differences[lane] = element_at(memory + offsets[lane], bytes) ^
-                                element_at(store->data + lane * bytes, bytes);
-        return lanes_holding(differences, 0) & store->at.lanes;
-    }
-    FOR_EACH_LANE(lane, store->at.lanes)
-    equal |= (uint32_t)!memcmp(memory + offsets[lane], store->data + lane * bytes, bytes) << lane;
-    return equal;
-}
-
-// The lanes that store what somebody has put there already.
-VECTORISED static uint32_t silent_lanes(const struct brief_access *store) {
-    unsigned bytes = store->at.bytes;
-    uint32_t equal = bytes == 4   ? equal_lanes(store, 4)
-                     : bytes == 1 ? equal_lanes(store, 1)
-                     : bytes == 8 ? equal_lanes(store, 8)
-                                  : equal_lanes(store, bytes);
-    return equal ? written_lanes(store, equal) : 0;
-}
-
 // Whether an idiom may ask which lanes of a store are silent.
 INLINE bool may_be_asked(const struct shadow *shadow, const struct role *store) {
     return shadow->region->kind == REGION_SHARED ? store->picks_a_value : shadow->may_be_read;
@@ -264,6 +222,7 @@ static void check_subword_swap(struct race_block *block, const struct stamped_ac
 }
 
 // There can be no race in the region, so only the footprint wants to know, and perhaps only once.
+// Returns true, as the access needs nothing more.
 __attribute__((noinline)) static bool use_freely(struct race_block *block, struct shadow *shadow,
                                                  const struct brief_access *access) {
     note_free_use(block->usage, shadow, access);

@@ -1,6 +1,6 @@
 /** @file
  *  The part that each instruction plays in a kernel's use of memory. It is worked out once, from
- * the instruction and from what becomes of its own values, never from the rest of the kernel.
+ *  the instruction and from what becomes of its own values, never from the rest of the kernel.
  */
 #ifndef CUCLINIC_KERNEL_RACES_ROLES_H
 #define CUCLINIC_KERNEL_RACES_ROLES_H

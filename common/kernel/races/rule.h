@@ -2,8 +2,8 @@
  *  The rule for a race.
  *
  *  Two accesses *conflict* if they use the same byte and at least one writes. They are a *data
- * race* if they conflict, if they are not both atomic in a scope that holds both threads, and if
- * neither happens before the other (PTX ISA, "Memory Consistency Model"). For example:
+ *  race* if they conflict, if they are not both atomic in a scope that holds both threads, and if
+ *  neither happens before the other (PTX ISA, "Memory Consistency Model"). For example:
  *
  *      tile[t] = in[t];
  *      out[t] = tile[63 - t];

@@ -6,8 +6,8 @@
  *  writes it, the stamp of thread 0 alone shows the race.
  *
  *  The record is kept in *pages* for 4 KiB of the region, and a page in *planes*, each with one
- * such stamp for each byte. Both are made when they are first needed, so that an array which is
- * only written has one plane, and one which no store can reach has no stamps at all.
+ *  such stamp for each byte. Both are made when they are first needed, so that an array which is
+ *  only written has one plane, and one which no store can reach has no stamps at all.
  */
 #ifndef CUCLINIC_KERNEL_RACES_SHADOW_H
 #define CUCLINIC_KERNEL_RACES_SHADOW_H

@@ -1,6 +1,6 @@
 /** @file
  *  nvcc turns `i == 0 ? total : 0` into a load by every thread and a selection, since a variable
- * can always be read. Such a load is *speculative*: a thread that did not ask for it has made no
+ *  can always be read. Such a load is *speculative*: a thread that did not ask for it has made no
  *  mistake, so it races only if the thread goes on to use the value.
  */
 #ifndef CUCLINIC_KERNEL_RACES_SPECULATIVE_LOADS_H

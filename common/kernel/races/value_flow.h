@@ -1,8 +1,8 @@
 /** @file
  *  Where each value of a kernel comes from and where it goes, worked out from the code alone.
- * Values are followed through registers and through the arguments and results of calls, so the
- * answers are the same whether or not a function was inlined. They are not followed through other
- * memory.
+ *  Values are followed through registers and through the arguments and results of calls, so the
+ *  answers are the same whether or not a function was inlined. They are not followed through other
+ *  memory.
  */
 #ifndef CUCLINIC_KERNEL_RACES_VALUE_FLOW_H
 #define CUCLINIC_KERNEL_RACES_VALUE_FLOW_H

@@ -6,9 +6,9 @@
  *  time 7 is not. To *join* two clocks is to take the later time for each thread.
  *
  *  A grid has millions of threads, and most clocks differ from some other in one of them. So a
- * clock is a Patricia tree whose leaves are rows of 32 times. Trees are never changed, and share
- * their nodes, so a join costs only as much as its two clocks differ (Okasaki and Gill, "Fast
- * Mergeable Integer Maps", 1998). NULL is the empty clock. One thread at a time may use clocks.
+ *  clock is a Patricia tree whose leaves are rows of 32 times. Trees are never changed, and share
+ *  their nodes, so a join costs only as much as its two clocks differ (Okasaki and Gill, "Fast
+ *  Mergeable Integer Maps", 1998). NULL is the empty clock. One thread at a time may use clocks.
  */
 #ifndef CUCLINIC_KERNEL_RACES_VECTOR_CLOCK_H
 #define CUCLINIC_KERNEL_RACES_VECTOR_CLOCK_H

@@ -39,8 +39,8 @@ int library_forward(void *function, const struct library_arguments *arguments);
  *  have the function followed by @p how, such as " with complex numbers". */
 int library_pass_on(const struct request *request, const char *how);
 
-/** Starts the finding that the library turns @p call down with the status named @p status, for @p
- * reason. */
+/** Starts the finding that the library turns @p call down with the status named @p status, for
+ *  @p reason. */
 struct finding *library_refusal(const struct call *call, enum code code, const char *status,
                                 const char *reason);
 

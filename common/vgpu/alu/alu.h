@@ -31,7 +31,7 @@ struct lane;
 
 /** Computes all 32 lanes, whatever they hold: it never traps. Operands come in the order in which
  *  PTX writes them, and a result may share its lanes with an operand of the same width. The calling
- * thread must have C's default floating-point environment. */
+ *  thread must have C's default floating-point environment. */
 typedef void alu_function(const struct alu_operation *operation, union lanes *const results[],
                           const union lanes *const operands[]);
 

@@ -204,13 +204,12 @@ static bool is_whole_atomic(const struct instruction *access) {
            !access->may_be_subword;
 }
 
-// Finds what may happen to the shared arrays between `barrier` and the next one.
-static void look_past_barrier(const struct kernel_code *code, struct instruction *barrier,
-                              bool *seen) {
+static struct shared_uses uses_after(const struct kernel_code *code,
+                                     const struct instruction *barrier, bool *seen) {
     const struct function *kernel = &code->functions[0];
-    barrier->roots = barrier->mixed_roots = barrier->function ? UINT64_MAX : 0;
-    if (barrier->function)
-        return;
+    struct shared_uses uses = {0};
+    if (barrier->function != 0)
+        return (struct shared_uses){UINT64_MAX, UINT64_MAX};
     memset(seen, 0, kernel->end);
     mark_reachable(code, barrier->pc, true, seen);
     for (uint32_t pc = 0; pc < kernel->end; pc++) {
@@ -221,10 +220,11 @@ static void look_past_barrier(const struct kernel_code *code, struct instruction
             continue;
         uint64_t reached = may_be_shared && next->roots ? next->roots : UINT64_MAX;
         if (next->step == STEP_CALL ? !next->builtin : writes(next))
-            barrier->roots |= reached;
+            uses.written |= reached;
         if (!is_whole_atomic(next))
-            barrier->mixed_roots |= reached;
+            uses.mixed |= reached;
     }
+    return uses;
 }
 
 static void note_accesses(struct kernel_code *code, const struct lineage *known) {
@@ -259,7 +259,7 @@ static void note_accesses(struct kernel_code *code, const struct lineage *known)
     bool *seen = must_allocate(code->instruction_count, sizeof *seen);
     for (uint32_t pc = 0; pc < code->instruction_count; pc++)
         if (code->instructions[pc].step == STEP_BARRIER)
-            look_past_barrier(code, &code->instructions[pc], seen);
+            code->instructions[pc].next_uses = uses_after(code, &code->instructions[pc], seen);
     free(seen);
 }
 
