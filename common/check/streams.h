@@ -15,7 +15,7 @@ struct handle {
     const struct site *made;
     const struct site *destroyed; /**< NULL while it lives */
     bool was_reset;
-    bool was_polled; /**< the virtual GPU has answered "not ready" since its latest work */
+    bool was_polled; /**< a query has been answered since its latest work */
 
     int timeline, number; /**< of a stream; an event has the timeline of its latest record */
     const struct site *graph_launch; /**< of a branch: the one that it now serves */

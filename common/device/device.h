@@ -56,7 +56,6 @@ struct launch_trace {
 /** What a device can do. Members without a comment are the runtime's calls of like name. */
 struct device {
     bool traces_launches;     /**< launch() fills in its trace; else launches are replayed */
-    bool finishes_at_once;    /**< all work is over by the next call, so a query proves no wait */
     bool is_simulated;        /**< the time that its work takes says nothing of a GPU's */
     bool reuses_addresses;    /**< a freed allocation's may soon be anyone's */
     bool runs_libraries;      /**< cuBLAS and cuRAND themselves can work on it */

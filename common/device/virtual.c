@@ -169,7 +169,6 @@ static cudaError_t reset(void) {
 
 const struct device virtual_device = {
     .traces_launches = true,
-    .finishes_at_once = true,
     .is_simulated = true,
     .needs_emulation = true,
     .has_fixed_variables = true,

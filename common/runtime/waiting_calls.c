@@ -10,10 +10,10 @@
 #include "check/waits.h"
 #include "runtime/graphs/capture.h"
 
-// The virtual GPU has already done the work, but answers "not ready" once: a program that asks and
-// goes on whatever the answer has not waited.
+// The work may be over already, as it always is on the virtual GPU. The first answer is "not ready"
+// all the same: a program that asks and goes on whatever the answer has not waited.
 static bool is_still_busy(struct handle *handle, const struct clock *clock) {
-    bool is_busy = device->finishes_at_once && !handle->was_polled && !order_is_over(clock);
+    bool is_busy = !handle->was_polled && !order_is_over(clock);
     handle->was_polled = true;
     timers_polled();
     return is_busy;
