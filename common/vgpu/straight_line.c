@@ -2,6 +2,11 @@
 
 #include "vgpu/floats.h"
 
+VECTORISED void watch_results(struct warp *warp, const struct instruction *instruction,
+                              uint32_t lanes) {
+    watch_floats(warp, instruction, lanes);
+}
+
 // Eight pointers are made, as that takes two vector instructions. The ALU has at most seven.
 INLINE void compute_into(const struct warp *warp, const struct instruction *instruction,
                          bool uses_scratch) {
@@ -48,9 +53,4 @@ VECTORISED void run_generally(struct warp *warp, const struct instruction *instr
     }
     if (instruction->watched & warp->watching)
         watch_results(warp, instruction, lanes);
-}
-
-VECTORISED void watch_results(struct warp *warp, const struct instruction *instruction,
-                              uint32_t lanes) {
-    watch_floats(warp, instruction, lanes);
 }

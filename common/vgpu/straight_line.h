@@ -1,6 +1,5 @@
 /** @file
- *  Runs the instructions that compute or use memory, one after another, for as long as the same
- *  lanes go on. This is the interpreter's innermost loop.
+ *  Running one instruction that computes or uses memory: those that neither branch nor wait.
  */
 #ifndef CUCLINIC_VGPU_STRAIGHT_LINE_H
 #define CUCLINIC_VGPU_STRAIGHT_LINE_H
@@ -33,31 +32,6 @@ INLINE bool is_to_watch(const struct warp *warp, const struct instruction *instr
                         bool is_finite) {
     return instruction->watched &&
            instruction->watched & warp->watching & ~(is_finite ? WATCHED_NOT_FINITE : 0);
-}
-
-/** Runs @p instruction and those that follow on, and returns the next. */
-INLINE const struct instruction *
-run_straight_line(struct warp *warp, const struct instruction *instruction, uint32_t lanes) {
-    unsigned char *file = warp->file;
-    uint8_t last_direct = lanes == warp->live ? PATH_DIRECT : PATH_FREE;
-    for (uint8_t path = warp->unknown_count ? PATH_GENERAL : instruction->path; path;
-         path = (++instruction)->following_path) {
-        if (__builtin_expect(path <= last_direct, 1)) {
-            if (is_to_watch(warp, instruction,
-                            compute_directly(file, instruction, instruction->results[0])))
-                watch_results(warp, instruction, lanes);
-            continue;
-        }
-        if (path == PATH_SHAPED)
-            access_by_shape(warp, instruction, lanes);
-        else if (path == PATH_DIRECT)
-            compute_in_part(warp, instruction, lanes);
-        else
-            run_generally(warp, instruction, lanes);
-        if (warp->unknown_count || lanes & ~warp->active)
-            return instruction + 1;
-    }
-    return instruction;
 }
 
 #endif

@@ -143,6 +143,31 @@ static void emit_flow(struct warp *warp, const struct instruction **untold,
     *untold = last + 1;
 }
 
+// The innermost loop: runs `instruction` and those that follow on, and returns the next.
+INLINE const struct instruction *
+run_straight_line(struct warp *warp, const struct instruction *instruction, uint32_t lanes) {
+    unsigned char *file = warp->file;
+    uint8_t last_direct = lanes == warp->live ? PATH_DIRECT : PATH_FREE;
+    for (uint8_t path = warp->unknown_count ? PATH_GENERAL : instruction->path; path;
+         path = (++instruction)->following_path) {
+        if (__builtin_expect(path <= last_direct, 1)) {
+            if (is_to_watch(warp, instruction,
+                            compute_directly(file, instruction, instruction->results[0])))
+                watch_results(warp, instruction, lanes);
+            continue;
+        }
+        if (path == PATH_SHAPED)
+            access_by_shape(warp, instruction, lanes);
+        else if (path == PATH_DIRECT)
+            compute_in_part(warp, instruction, lanes);
+        else
+            run_generally(warp, instruction, lanes);
+        if (warp->unknown_count || lanes & ~warp->active)
+            return instruction + 1;
+    }
+    return instruction;
+}
+
 // The `taken` lanes go to `target` and the others to `next`. Those that are behind go on, as far as
 // the others, and where they start is returned.
 INLINE const struct instruction *diverge(struct warp *warp, uint32_t taken,

@@ -1,7 +1,6 @@
 #include "kernel/races/logging.h"
 
-VECTORISED const struct listed_addresses *list_addresses(const struct addresses *at,
-                                                         struct arena *arena) {
+const struct listed_addresses *list_addresses(const struct addresses *at, struct arena *arena) {
     size_t count = __builtin_popcount(at->lanes);
     struct listed_addresses *list =
         arena_take_dirty(arena, sizeof *list + count * sizeof *list->offsets);

@@ -92,7 +92,7 @@ AVX2 static void run_adjusted(const struct alu_operation *operation, union lanes
     const struct ptx_instruction *instruction = operation->instruction;
     bool flushes = instruction->flags & PTX_MOD_FTZ;
     union lanes copies[ALU_MAX_OPERANDS];
-    const union lanes *adjusted[ALU_MAX_OPERANDS];
+    const union lanes *adjusted[ALU_MAX_OPERANDS] = {0};
     for (int i = 0; i < operation->operand_count; i++) {
         enum ptx_type type = read_type(operation, i);
         adjusted[i] = &copies[i];

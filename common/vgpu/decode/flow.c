@@ -120,7 +120,7 @@ static void classify_move(const struct kernel_code *code, struct instruction *ac
     unsigned width = sole_width(code, access);
     bool extends_sign =
         access->step == STEP_LOAD && access->bytes < 4 && ptx_type_is_signed(access->ptx->types[0]);
-    access->moves_register = width == access->bytes;
+    access->moves_register = width && width == access->bytes;
     access->is_simple =
         has_avx2() && !access->is_strong && width == 4 && access->bytes <= 4 && !extends_sign;
     access->is_call_slot =
