@@ -5,25 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static unsigned char *pack(const struct vgpu_kernel_info *info, void **arguments) {
-    unsigned char *packed =
-        memset(must_resize(NULL, info->argument_bytes, 1), 0, info->argument_bytes);
-    for (int i = 0; i < info->parameter_count; i++)
-        memcpy(packed + info->parameters[i].offset, arguments[i], info->parameters[i].bytes);
-    return packed;
+size_t packed_argument_bytes(const struct kernel *kernel) {
+    return kernel ? vgpu_kernel_info(kernel->code)->argument_bytes : 0;
 }
 
-struct launch_request launch_request_new(const void *function, struct kernel *kernel,
-                                         const cudaLaunchConfig_t *config, void **arguments) {
+struct launch_request launch_request_of(const void *function, struct kernel *kernel,
+                                        const cudaLaunchConfig_t *config, void **arguments,
+                                        unsigned char *packed) {
     struct launch_request request = {function, kernel, .config = *config};
     request.config.stream = NULL;
-    request.config.attrs = config->numAttrs
-                               ? must_copy(config->attrs, config->numAttrs * sizeof *config->attrs)
-                               : NULL;
-    if (kernel)
-        request.arguments = pack(vgpu_kernel_info(kernel->code), arguments);
-    else
+    if (!kernel) {
         request.borrowed_arguments = arguments;
+        return request;
+    }
+    const struct vgpu_kernel_info *info = vgpu_kernel_info(kernel->code);
+    request.arguments = memset(packed, 0, info->argument_bytes);
+    for (int i = 0; i < info->parameter_count; i++)
+        memcpy(packed + info->parameters[i].offset, arguments[i], info->parameters[i].bytes);
     return request;
 }
 
@@ -40,10 +38,12 @@ struct work work_copy(const struct work *work) {
     if (work->kind != WORK_LAUNCH)
         return copy;
     const struct launch_request *launch = &work->launch;
-    copy.launch = launch_request_new(launch->function, NULL, &launch->config, NULL);
-    copy.launch.kernel = launch->kernel;
+    size_t attribute_bytes = launch->config.numAttrs * sizeof *launch->config.attrs;
+    copy.launch.config.attrs =
+        attribute_bytes ? must_copy(launch->config.attrs, attribute_bytes) : NULL;
+    copy.launch.borrowed_arguments = NULL;
     if (launch->kernel) {
-        size_t bytes = vgpu_kernel_info(launch->kernel->code)->argument_bytes;
+        size_t bytes = packed_argument_bytes(launch->kernel);
         copy.launch.arguments = memcpy(must_allocate(bytes + 1, 1), launch->arguments, bytes);
     }
     return copy;

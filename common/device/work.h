@@ -33,8 +33,8 @@ struct transfer {
 struct launch_request {
     const void *function;
     struct kernel *kernel;     /**< NULL if the program has no PTX for it */
-    cudaLaunchConfig_t config; /**< with its own copy of the attributes, and no stream */
-    unsigned char *arguments;  /**< a copy, packed as vgpu_kernel_info() says */
+    cudaLaunchConfig_t config; /**< with no stream */
+    unsigned char *arguments;  /**< packed as vgpu_kernel_info() says */
     /** Without PTX the arguments' sizes are not known. These are then the caller's own, and the
      *  work cannot be kept. */
     void **borrowed_arguments;
@@ -79,9 +79,14 @@ struct work {
     };
 };
 
-/** A launch of @p function with copies of @p config and @p arguments. @p kernel may be NULL. */
-struct launch_request launch_request_new(const void *function, struct kernel *kernel,
-                                         const cudaLaunchConfig_t *config, void **arguments);
+/** How many bytes the arguments of @p kernel take when packed; 0 if it is NULL. */
+size_t packed_argument_bytes(const struct kernel *kernel);
+
+/** A launch of @p function, whose @p kernel may be NULL. It borrows the attributes of @p config,
+ *  and @p packed, which it fills with the @p arguments. To keep it, use work_copy(). */
+struct launch_request launch_request_of(const void *function, struct kernel *kernel,
+                                        const cudaLaunchConfig_t *config, void **arguments,
+                                        unsigned char *packed);
 
 /** Whether @p request has the attribute of a cooperative launch. */
 bool launch_is_cooperative(const struct launch_request *request);
@@ -89,7 +94,7 @@ bool launch_is_cooperative(const struct launch_request *request);
 /** A copy of @p work, with its own copies of all that it holds. */
 struct work work_copy(const struct work *work);
 
-/** Frees the copies that @p work holds. */
+/** Frees what work_copy() made for @p work. */
 void work_free(struct work *work);
 
 /** A blocking copy of @p height rows. */

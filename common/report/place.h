@@ -21,6 +21,7 @@ enum { SITE_MAX_FRAMES = 48 };
 struct site {
     int depth;
     uintptr_t frames[SITE_MAX_FRAMES]; /**< return addresses, innermost first */
+    const struct site *key;            /**< see site_key() */
 };
 
 /** The site of the running function, by frame pointers. One thread at a time may call it. */

@@ -23,9 +23,15 @@ static int compare_sites(const void *left, const void *right) {
 
 static const struct site *keep(const struct site *site) {
     struct site **found = tfind(site, &known_sites, compare_sites);
-    if (!found)
-        found = must_have(tsearch(must_copy(site, sizeof *site), &known_sites, compare_sites));
-    return *found;
+    if (found)
+        return *found;
+    struct site *kept = must_copy(site, sizeof *site);
+    must_have(tsearch(kept, &known_sites, compare_sites));
+    // Two frames, since the first may be a C++ overload in cuda_runtime.h that many lines share.
+    kept->key = site->depth <= 2
+                    ? kept
+                    : keep(&(struct site){2, .frames = {site->frames[0], site->frames[1]}});
+    return kept;
 }
 
 static void add_frame(struct site *site, uintptr_t address) {
@@ -74,11 +80,9 @@ const struct site *site_unwound(void) {
 }
 
 const struct site *site_of_return(uintptr_t address) {
-    return keep(&(struct site){1, {address}});
+    return keep(&(struct site){1, .frames = {address}});
 }
 
 const struct site *site_key(const struct site *site) {
-    // Two frames, since the first may be a C++ overload in cuda_runtime.h that many lines share.
-    struct site key = {site->depth < 2 ? site->depth : 2, {site->frames[0], site->frames[1]}};
-    return keep(&key);
+    return site->key;
 }

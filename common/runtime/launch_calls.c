@@ -8,6 +8,9 @@
 #include "runtime/attach.h"
 #include "runtime/submit.h"
 
+#include <stdalign.h>
+#include <stddef.h>
+
 enum { MOST_NESTED_LAUNCHES = 16 };
 
 // Registration is also passed on to the real runtime, as the device is not chosen yet.
@@ -78,17 +81,23 @@ static _Thread_local struct {
 static _Thread_local unsigned configuration_count;
 static _Thread_local const struct site *launch_site;
 
+static const struct site *site_of_caller(void) {
+    layer_enter();
+    const struct site *site = site_here();
+    layer_leave();
+    return site;
+}
+
 // The launch itself is made from a stub at the kernel's line; this call is at the user's <<<>>>.
 EXPORT unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                             cudaStream_t stream) {
-    struct call call = call_begin("a launch");
     unsigned top = configuration_count++ % MOST_NESTED_LAUNCHES;
     configurations[top].grid = grid;
     configurations[top].block = block;
     configurations[top].shared_bytes = shared_bytes;
     configurations[top].stream = stream;
-    configurations[top].site = call.site;
-    return call_end(&call, cudaSuccess);
+    configurations[top].site = site_of_caller();
+    return cudaSuccess;
 }
 
 EXPORT cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
@@ -111,12 +120,12 @@ cudaError_t do_launch(const void *function, const cudaLaunchConfig_t *config, vo
     struct call call = call_begin_at("a launch", launch_site);
     bool returns_result = !launch_site; // as cudaLaunchKernel() does, and <<<>>> does not
     launch_site = NULL;
-    struct work work = {
-        WORK_LAUNCH, call.name, call.site,
-        .launch = launch_request_new(function, device->find_kernel(function), config, arguments)};
+    struct kernel *kernel = device->find_kernel(function);
+    alignas(max_align_t) unsigned char packed[packed_argument_bytes(kernel) + 1];
+    struct work work = {WORK_LAUNCH, call.name, call.site,
+                        .launch = launch_request_of(function, kernel, config, arguments, packed)};
     cudaError_t result = submit(&work, stream);
     if (result != cudaSuccess && returns_result)
         refusals_noticed(&call);
-    work_free(&work);
     return call_end(&call, result);
 }

@@ -127,21 +127,19 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
     if (result != cudaSuccess || !kernel)
         return result;
     place_variables_of(kernel->module);
-    struct work work = {WORK_LAUNCH,
-                        .launch = launch_request_new(function, kernel, config, arguments)};
+    unsigned char packed[packed_argument_bytes(kernel) + 1];
+    struct launch_request request = launch_request_of(function, kernel, config, arguments, packed);
     dim3 grid = config->gridDim, block = config->blockDim;
     struct launch launch = {.kernel = kernel->code,
                             .symbol = kernel->symbol,
                             .grid = {grid.x, grid.y, grid.z},
                             .block = {block.x, block.y, block.z},
                             .dynamic_shared_bytes = config->dynamicSmemBytes,
-                            .arguments = work.launch.arguments,
-                            .is_cooperative = launch_is_cooperative(&work.launch)};
+                            .arguments = packed,
+                            .is_cooperative = launch_is_cooperative(&request)};
     if (launch.is_cooperative) // it gets memory from the table that the GPU's thread uses
         wait_for(last_turn());
-    result = virtual_launch(&work.launch, &launch, config->stream, &(struct launch_trace){0});
-    work_free(&work);
-    return result;
+    return virtual_launch(&request, &launch, config->stream, &(struct launch_trace){0});
 }
 
 cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,

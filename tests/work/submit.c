@@ -29,14 +29,18 @@ static void register_kernel(const char *path) {
 static struct work new_launch(int *values) {
     static char amount = AMOUNT;
     static int *pointer;
+    static unsigned char packed[2 * sizeof pointer];
     static cudaLaunchAttribute attribute = {.id = cudaLaunchAttributePriority};
     pointer = values;
     cudaLaunchConfig_t config = {{1, 1, 1}, {COUNT, 1, 1}, .attrs = &attribute, .numAttrs = 1};
     struct call call = call_begin("a launch");
-    struct work work = {WORK_LAUNCH, call.name, call.site,
-                        .launch = launch_request_new(&host_stub, device->find_kernel(&host_stub),
-                                                     &config, (void *[]){&amount, &pointer})};
+    struct work borrowed = {WORK_LAUNCH, call.name, call.site,
+                            .launch =
+                                launch_request_of(&host_stub, device->find_kernel(&host_stub),
+                                                  &config, (void *[]){&amount, &pointer}, packed)};
+    struct work work = work_copy(&borrowed);
     call_end(&call, cudaSuccess);
+    memset(packed, 0, sizeof packed);
     amount = 0;
     pointer = NULL;
     attribute.id = cudaLaunchAttributeClusterDimension; // which would be refused

@@ -88,9 +88,10 @@ static cudaError_t put_kernel(struct target target, const struct cudaKernelNodeP
         return call_end(&call, expect(&call, false));
     cudaLaunchConfig_t config = {given->gridDim, given->blockDim,
                                  .dynamicSmemBytes = given->sharedMemBytes};
-    struct work work = {WORK_LAUNCH, .launch = launch_request_new(given->func, kernel, &config,
-                                                                  given->kernelParams)};
-    return put_and_end(&call, &target, action_of_work(work), cudaSuccess);
+    unsigned char packed[packed_argument_bytes(kernel) + 1];
+    struct work work = {WORK_LAUNCH, .launch = launch_request_of(given->func, kernel, &config,
+                                                                 given->kernelParams, packed)};
+    return put_and_end(&call, &target, action_of_work(work_copy(&work)), cudaSuccess);
 }
 
 static struct action transfer_action(struct transfer transfer) {
