@@ -9,6 +9,9 @@
 static struct {
     sem_t wake[MAX_WORKERS], done;
     unsigned made, busy;
+    pthread_t threads[MAX_WORKERS];
+    cpu_set_t cpus; // that the program may use
+    int avoided_cpu;
     void (*work)(unsigned number, void *context);
     void *context;
 } pool;
@@ -16,8 +19,8 @@ static struct {
 unsigned worker_count(void) {
     static unsigned count;
     if (count == 0) {
-        cpu_set_t cpus;
-        count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : MAX_WORKERS;
+        bool is_known = sched_getaffinity(0, sizeof pool.cpus, &pool.cpus) == 0;
+        count = is_known ? CPU_COUNT(&pool.cpus) : MAX_WORKERS;
         count = count < MAX_WORKERS ? count : MAX_WORKERS;
     }
     return count;
@@ -71,16 +74,29 @@ static bool make_helper(unsigned number) {
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 1 << 20);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t thread;
-    bool is_made = pthread_create(&thread, &attributes, help, (void *)(uintptr_t)number) == 0;
+    bool is_made =
+        pthread_create(&pool.threads[number], &attributes, help, (void *)(uintptr_t)number) == 0;
     pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return is_made;
 }
 
+// Linux often wakes a thread on the waker's own core, and leaves the two there for milliseconds.
+static void keep_helpers_off(int cpu) {
+    cpu_set_t others = pool.cpus;
+    CPU_CLR(cpu, &others);
+    for (unsigned number = 1; number <= pool.made; number++)
+        pthread_setaffinity_np(pool.threads[number], sizeof others, &others);
+    pool.avoided_cpu = cpu;
+}
+
 void start_helpers(unsigned helpers, void (*work)(unsigned number, void *context), void *context) {
+    unsigned old = pool.made;
     while (pool.made < helpers && make_helper(pool.made + 1))
         pool.made++;
+    int cpu = sched_getcpu();
+    if (pool.made > old || cpu != pool.avoided_cpu)
+        keep_helpers_off(cpu);
     pool.work = work;
     pool.context = context;
     pool.busy = helpers < pool.made ? helpers : pool.made;
