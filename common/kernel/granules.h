@@ -94,7 +94,7 @@ INLINE void visit_lanes(const struct addresses *at, uint32_t lanes, unsigned shi
  *  only if lanes share it that are not neighbours. */
 INLINE void visit_bits(const struct addresses *at, uint32_t lanes, unsigned shift,
                        bits_visitor *visit, void *context) {
-    enum { FEW_WINDOWS = 4 };
+    enum { FEW_WINDOWS = 16 };
     const struct shape *shape = at->shape;
     bool is_by_element = at->bytes >> shift == 1;
     struct windows selected;

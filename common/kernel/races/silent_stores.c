@@ -1,33 +1,25 @@
 #include "kernel/races/silent_stores.h"
 
 #include "kernel/written.h"
+#include "vgpu/words.h"
 
-INLINE uint32_t element_at(const unsigned char *memory, unsigned bytes) {
-    uint32_t element = 0;
-    memcpy(&element, memory, bytes);
-    return element;
+// The idle lanes of a shape are in bounds too, and so need no branch.
+AVX2 static uint32_t equal_in_shape(const struct brief_access *store, unsigned bytes) {
+    union lanes old;
+    __m256i is_equal[OCTETS];
+    fetch_shape(&old, store->at.shape, store->region->storage + store->at.base);
+    for (int i = 0; i < OCTETS; i++)
+        is_equal[i] = _mm256_cmpeq_epi32(((const __m256i *)&old)[i],
+                                         row_at(store->data + 8 * i * bytes, bytes));
+    return lanes_where(is_equal) & store->at.lanes;
 }
 
 INLINE uint32_t equal_lanes(const struct brief_access *store, unsigned bytes) {
     const unsigned char *memory = store->region->storage + store->at.base;
     const uint32_t *offsets = store->at.offsets;
     uint32_t equal = 0;
-    if (store->at.follows == ALL_LANES - 1 && bytes == 4) {
-        const uint32_t *row = (const uint32_t *)(memory + offsets[0]),
-                       *data = (const uint32_t *)store->data;
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            equal |= lane_bits[lane] & -(uint32_t)(row[lane] == data[lane]);
-        return equal;
-    }
-    // The idle lanes of a shape are in bounds too, and so need no branch.
-    if (store->at.shape && (bytes == 4 || bytes == 1)) {
-        uint32_t differences[WARP_SIZE];
-#pragma GCC unroll 32
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            differences[lane] = element_at(memory + offsets[lane], bytes) ^
-                                element_at(store->data + lane * bytes, bytes);
-        return lanes_holding(differences, 0) & store->at.lanes;
-    }
+    if (store->at.shape && bytes <= 4)
+        return equal_in_shape(store, bytes);
     FOR_EACH_LANE(lane, store->at.lanes)
     equal |= (uint32_t)!memcmp(memory + offsets[lane], store->data + lane * bytes, bytes) << lane;
     return equal;

@@ -1,8 +1,8 @@
 /* Chooses a whole-warp shortcut for an instruction. A shortcut knows only the plain form, so
  * narrow operands, .ftz, .sat and directed rounding are dealt with around it. */
 #include "vgpu/alu/shortcuts.h"
+#include "vgpu/octets.h"
 
-#include <immintrin.h>
 #include <stddef.h>
 
 enum {
@@ -69,22 +69,30 @@ AVX2 static bool holds_smallest_normal(const union lanes *lanes) {
     return found;
 }
 
+INLINE bool call_shortcut(alu_shortcut *shortcut, const struct alu_operation *operation,
+                          union lanes *result, const union lanes *const operands[]) {
+    int last = operation->operand_count - 1;
+    return shortcut(operation, result, operands[0], operands[last > 0], operands[last > 1 ? 2 : 0],
+                    operands[last]);
+}
+
 static void run_plain(const struct alu_operation *operation, union lanes *const results[],
                       const union lanes *const operands[]) {
-    int last = operation->operand_count - 1;
-    operation->vectorised(operation, results[0], operands[0], operands[last > 0],
-                          operands[last > 1 ? 2 : 0], operands[last]);
+    call_shortcut(operation->vectorised, operation, results[0], operands);
 }
 
 /* expf() rounds down once, so this is warm, and fesetround() would also reload the x87 unit. */
-AVX2 static void run_directed(const struct alu_operation *operation, union lanes *const results[],
-                              const union lanes *const operands[]) {
+AVX2 INLINE bool run_rounded(const struct alu_operation *operation, union lanes *result,
+                             const union lanes *const operands[]) {
     static const unsigned modes[] = {
         [PTX_RZ] = _MM_ROUND_TOWARD_ZERO, [PTX_RM] = _MM_ROUND_DOWN, [PTX_RP] = _MM_ROUND_UP};
+    if (!is_directed(operation->instruction->rounding))
+        return call_shortcut(operation->vectorised, operation, result, operands);
     unsigned usual = _mm_getcsr();
     _mm_setcsr(usual | modes[operation->instruction->rounding]);
-    run_plain(operation, results, operands);
+    bool is_finite = call_shortcut(operation->vectorised, operation, result, operands);
     _mm_setcsr(usual);
+    return is_finite;
 }
 
 AVX2 static void run_adjusted(const struct alu_operation *operation, union lanes *const results[],
@@ -104,11 +112,7 @@ AVX2 static void run_adjusted(const struct alu_operation *operation, union lanes
             adjusted[i] = operands[i];
     }
 
-    if (is_directed(instruction->rounding))
-        run_directed(operation, results, adjusted);
-    else
-        run_plain(operation, results, adjusted);
-
+    run_rounded(operation, results[0], adjusted);
     if (instruction->flags & PTX_MOD_SAT)
         clamp_to_unit(results[0]);
     if (flushes && operation->result_types[0] == PTX_F32) {
@@ -117,6 +121,47 @@ AVX2 static void run_adjusted(const struct alu_operation *operation, union lanes
         if (holds_smallest_normal(results[0]))
             alu_run_lanes(operation, results, adjusted);
     }
+}
+
+/* Whether a lane holds a subnormal float, or the smallest normal one. */
+AVX2 INLINE bool holds_tiny(const union lanes *lanes) {
+    __m256i least = _mm256_set1_epi32(-1), limit = _mm256_set1_epi32(2 * SINGLE_SMALLEST_NORMAL);
+    for (int i = 0; i < OCTETS; i++) {
+        __m256i doubled = _mm256_slli_epi32(((const __m256i *)lanes)[i], 1);
+        least = _mm256_min_epu32(least, _mm256_sub_epi32(doubled, _mm256_set1_epi32(1)));
+    }
+    return ~_mm256_movemask_epi8(_mm256_cmpeq_epi32(_mm256_min_epu32(least, limit), limit));
+}
+
+/* run_adjusted() for floats. --use_fast_math puts .ftz on every such instruction, and there is
+ * rarely anything to flush. */
+WARP_FUNCTION(adjust_floats) {
+    unsigned flags = operation->instruction->flags;
+    int count = operation->operand_count;
+    const union lanes *operands[] = {x, y, z};
+    union lanes plain;
+    bool is_finite = run_rounded(operation, &plain, operands);
+    if (flags & PTX_MOD_FTZ && (holds_tiny(&plain) || holds_tiny(x) ||
+                                (count > 1 && holds_tiny(y)) || (count > 2 && holds_tiny(z)))) {
+        run_adjusted(operation, &result, operands);
+        return false;
+    }
+    if (flags & PTX_MOD_SAT)
+        clamp_to_unit(&plain);
+    copy_lanes(result, &plain, sizeof(float));
+    return is_finite;
+}
+
+static void run_direct(const struct alu_operation *operation, union lanes *const results[],
+                       const union lanes *const operands[]) {
+    call_shortcut(operation->direct, operation, results[0], operands);
+}
+
+static bool is_all_floats(const struct alu_operation *operation) {
+    for (int i = 0; i < operation->operand_count; i++)
+        if (read_type(operation, i) != PTX_F32)
+            return false;
+    return operation->result_types[0] == PTX_F32 && operation->operand_count <= 3;
 }
 
 /* Whether a shortcut for the plain form of this operation can stand in for it. */
@@ -190,6 +235,10 @@ void alu_vectorise(struct alu_operation *operation) {
     operation->run = run_adjusted;
     if (!is_narrow(read_type(operation, 0)) || shortcut->ignores_high_bits)
         skip_adjustments(operation);
+    if (operation->run == run_adjusted && is_all_floats(operation)) {
+        operation->direct = adjust_floats;
+        operation->run = run_direct;
+    }
 }
 
 alu_shortcut *alu_plain_shortcut(enum ptx_opcode opcode, enum ptx_type type) {
