@@ -14,7 +14,7 @@ static const char *const numbers[] = {".u8",  ".s8",  ".u16", ".s16", ".u32", ".
                                       ".u64", ".s64", ".f16", ".f32", ".f64", NULL};
 static const char *const plain[] = {"", NULL};
 static const char *const adjustments[] = {"", ".rz", ".rm", ".rp.ftz", ".ftz", ".sat", NULL};
-static const char *const to_integral[] = {".rni", ".rzi", ".rmi.ftz", ".rpi", NULL};
+static const char *const to_integral[] = {".rni", ".rzi", ".rmi", ".rmi.ftz", ".rpi", NULL};
 
 static int shortcuts_seen;
 
@@ -25,15 +25,15 @@ static uint64_t next_random(void) {
 }
 
 static void fill(union lanes *lanes, enum ptx_type type) {
-    static const double edges[] = {
-        0,        -0.0,     1,      -1,     2.5,         1 - 0x1p-24,
-        0x1p-126, 0x1p-140, 0x1p31, 0x1p32, -0x1p31,     0x1p127,
-        INFINITY, NAN,      31,     64,     1 - 0x1p-23, 0x1.000002p-126};
+    static const double edges[] = {0,        -0.0,     1,      -1,     2.5,         1 - 0x1p-24,
+                                   0x1p-126, 0x1p-140, 0x1p31, 0x1p32, -0x1p31,     0x1p127,
+                                   INFINITY, NAN,      31,     64,     1 - 0x1p-23, 0x1.000002p-126,
+                                   0x1p63,   -0x1p63,  -2.5};
     for (int i = 0; i < WARP_SIZE; i++) {
         double edge = edges[next_random() % (sizeof edges / sizeof edges[0])];
         uint64_t bits = (uint64_t)((int64_t)next_random() >> next_random() % 64);
         bool is_edge = next_random() % 2;
-        if (is_edge && !ptx_type_is_float(type) && fabs(edge) <= 0x1p32)
+        if (is_edge && !ptx_type_is_float(type) && edge >= -0x1p63 && edge < 0x1p63)
             bits = (uint64_t)(int64_t)edge;
         if (ptx_type_bytes(type) == 8)
             lanes->u64[i] = is_edge && type == PTX_F64 ? bits_of(edge) : bits;
@@ -135,7 +135,8 @@ int main(void) {
             plain, integers, plain);
     try_all("add sub mul fma div rcp sqrt", adjustments, floats, plain);
     try_all(
-        "mov neg abs min max div.approx rsqrt.approx ex2.approx lg2.approx sin.approx cos.approx "
+        "mov neg abs min max copysign div.approx rsqrt.approx ex2.approx lg2.approx sin.approx "
+        "cos.approx "
         "selp setp.eq setp.lt "
         "setp.le setp.gt setp.ge setp.neu setp.ltu setp.leu setp.gtu setp.geu setp.num setp.nan",
         (const char *const[]){"", ".ftz", NULL}, floats, plain);

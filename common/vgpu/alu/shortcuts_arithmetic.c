@@ -41,6 +41,11 @@ AVX2 static inline uint32_t greatest(float a, float b) {
     return a == b ? single(a) & single(b) : single(((a > b) | isnan(b)) ? a : b);
 }
 
+/* Of two doubles, a number wins over a NaN. Of two NaNs the second does, made quiet. */
+AVX2 static inline double preferred(double a, double b, bool is_first_better) {
+    return !isnan(b) ? (is_first_better ? a : b) : isnan(a) ? b + b : a;
+}
+
 AVX2 static inline int32_t to_s32(float value) {
     float within = !(value < 0x1p31f) ? 0 : value < -0x1p31f ? -0x1p31f : value;
     return value >= 0x1p31f ? INT32_MAX : (int32_t)within;
@@ -52,6 +57,18 @@ AVX2 static inline uint32_t to_u32(float value) {
 
 AVX2 static inline int32_t double_to_s32(double value) {
     return (int32_t)(value >= INT32_MAX ? INT32_MAX : value > INT32_MIN ? value : INT32_MIN);
+}
+
+/* A NaN becomes the top bit alone, whenever 64 bits are involved. */
+AVX2 static inline uint32_t double_to_u32(double value) {
+    return isnan(value) ? 1U << 31
+                        : (uint32_t)(value >= UINT32_MAX ? UINT32_MAX
+                                     : value > 0         ? value
+                                                         : 0);
+}
+
+AVX2 static inline int64_t to_s64(double value) {
+    return value >= 0x1p63 ? INT64_MAX : value > -0x1p63 ? (int64_t)value : INT64_MIN;
 }
 
 /* There is no vector division of integers, but that of doubles is exact enough for 32 bits. */
@@ -124,9 +141,12 @@ LANEWISE(div_u64, u64, u64, 2, b ? a / b : ~0ull)
 LANEWISE(rem_u64, u64, u64, 2, b ? a % b : ~0ull)
 LANEWISE(div_s32, u32, s32, 2, b == 0 ? ~0u : b == -1 ? -(uint32_t)a : quotient_s32(a, b))
 LANEWISE(rem_s32, u32, s32, 2, b == 0 ? ~0u : b == -1 ? 0 : a - quotient_s32(a, b) * b)
+LANEWISE(div_s64, u64, s64, 2, b == 0 ? ~0ull : b == -1 ? -(uint64_t)a : (uint64_t)(a / b))
+LANEWISE(rem_s64, s64, s64, 2, b == 0 ? -1 : b == -1 ? 0 : a % b)
 LANEWISE(neg_32, u32, u32, 1, -a)
 LANEWISE(neg_64, u64, u64, 1, -a)
 LANEWISE(abs_32, u32, u32, 1, (int32_t)a < 0 ? -a : a)
+LANEWISE(abs_64, u64, u64, 1, (int64_t)a < 0 ? -a : a)
 LANEWISE(min_u32, u32, u32, 2, a < b ? a : b)
 LANEWISE(min_s32, s32, s32, 2, a < b ? a : b)
 LANEWISE(min_u64, u64, u64, 2, a < b ? a : b)
@@ -151,6 +171,7 @@ LANEWISE(shr_s64, s64, u32, 2, x->s64[i] >> (b < 63 ? b : 63))
 LANEWISE(shf_left, u32, u32, 3, b << (c & 31) | a >> 1 >> (~c & 31))
 LANEWISE(shf_right, u32, u32, 3, a >> (c & 31) | b << 1 << (~c & 31))
 LANEWISE(popc_32, u32, u32, 1, __builtin_popcount(a))
+LANEWISE(popc_64, u32, u64, 1, __builtin_popcountll(a))
 LANEWISE(clz_32, u32, u32, 1, a ? __builtin_clz(a) : 32)
 LANEWISE(prmt_32, u32, u32, 3, permuted((uint64_t)b << 32 | a, c))
 LANEWISE(bfi_32, u32, u32, 3, b ^ ((b ^ a << (c & 31)) & field(c, w->u32[i])))
@@ -168,6 +189,7 @@ LANEWISE(neg_f32, u32, f32, 1, single(-a))
 LANEWISE(abs_f32, u32, f32, 1, single(fabsf(a)))
 LANEWISE(min_f32, u32, f32, 2, least(a, b))
 LANEWISE(max_f32, u32, f32, 2, greatest(a, b))
+LANEWISE(copysign_f32, u32, u32, 2, (a & 1U << 31) | (b & INT32_MAX))
 LANEWISE(add_f64, f64, f64, 2, a + b)
 LANEWISE(sub_f64, f64, f64, 2, a - b)
 LANEWISE(mul_f64, f64, f64, 2, a * b)
@@ -179,6 +201,9 @@ LANEWISE(rcp_f64, f64, f64, 1, 1 / a)
 LANEWISE(sqrt_f64, f64, f64, 1, sqrt(a))
 LANEWISE(neg_f64, f64, f64, 1, isnan(a) ? a + a : -a)
 LANEWISE(abs_f64, f64, f64, 1, isnan(a) ? a + a : fabs(a))
+LANEWISE(min_f64, f64, f64, 2, preferred(a, b, a == b ? x->s64[i] < 0 : a < b))
+LANEWISE(max_f64, f64, f64, 2, preferred(a, b, a == b ? x->s64[i] >= 0 : a > b))
+LANEWISE(copysign_f64, u64, u64, 2, (a & 1ULL << 63) | (b & INT64_MAX))
 
 LANEWISE(u32_from_64, u32, u64, 1, a)
 LANEWISE(u64_from_u32, u64, u32, 1, a)
@@ -188,6 +213,7 @@ LANEWISE(f32_from_u32, f32, u32, 1, a)
 LANEWISE(f64_from_s32, f64, s32, 1, a)
 LANEWISE(f64_from_u32, f64, u32, 1, a)
 LANEWISE(f64_from_s64, f64, s64, 1, a)
+LANEWISE(f64_from_u64, f64, u64, 1, a)
 LANEWISE(f32_from_s64, f32, s64, 1, a)
 LANEWISE(f32_from_u64, f32, u64, 1, a)
 LANEWISE(f64_from_f32, f64, f32, 1, a)
@@ -196,9 +222,19 @@ LANEWISE(f32_from_f32, u32, f32, 1, single(a))
 LANEWISE(f32_nearest, u32, f32, 1, single(nearbyintf(a)))
 LANEWISE(f32_truncated, u32, f32, 1, single(truncf(a)))
 LANEWISE(f32_floor, u32, f32, 1, single(floorf(a)))
+LANEWISE(f32_ceiling, u32, f32, 1, single(ceilf(a)))
+LANEWISE(f64_nearest, f64, f64, 1, nearbyint(a))
+LANEWISE(f64_truncated, f64, f64, 1, trunc(a))
+LANEWISE(f64_floor, f64, f64, 1, floor(a))
+LANEWISE(f64_ceiling, f64, f64, 1, ceil(a))
+LANEWISE(s32_floor_f32, s32, f32, 1, to_s32(floorf(a)))
 LANEWISE(s32_nearest_f32, s32, f32, 1, to_s32(nearbyintf(a)))
 LANEWISE(u32_from_f32, u32, f32, 1, to_u32(a))
 LANEWISE(s32_from_f64, s32, f64, 1, double_to_s32(a))
+LANEWISE(s32_nearest_f64, s32, f64, 1, double_to_s32(nearbyint(a)))
+LANEWISE(u32_from_f64, u32, f64, 1, double_to_u32(a))
+LANEWISE(s64_from_f32, s64, f32, 1, to_s64(a))
+LANEWISE(s64_from_f64, s64, f64, 1, to_s64(a))
 // clang-format on
 
 /* A quotient does not depend on .approx, but for the largest divisors. */
@@ -227,12 +263,15 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_DIV, TYPES_U32, .run = div_u32},
     {PTX_DIV, TYPES_S32, .run = div_s32},
     {PTX_DIV, TYPES_U64, .run = div_u64},
+    {PTX_DIV, TYPES_S64, .run = div_s64},
     {PTX_REM, TYPES_U32, .run = rem_u32},
     {PTX_REM, TYPES_S32, .run = rem_s32},
     {PTX_REM, TYPES_U64, .run = rem_u64},
+    {PTX_REM, TYPES_S64, .run = rem_s64},
     {PTX_NEG, TYPES_32, .run = neg_32, .ignores_high_bits = true},
     {PTX_NEG, TYPES_64, .run = neg_64},
     {PTX_ABS, TYPES_S32, .run = abs_32},
+    {PTX_ABS, TYPES_S64, .run = abs_64},
     {PTX_MIN, TYPES_U32, .run = min_u32},
     {PTX_MIN, TYPES_S32, .run = min_s32},
     {PTX_MIN, TYPES_U64, .run = min_u64},
@@ -257,6 +296,7 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_SHF, TYPES_U32, .run = shf_left, .mode = PTX_MODE_LEFT},
     {PTX_SHF, TYPES_U32, .run = shf_right, .mode = PTX_MODE_RIGHT},
     {PTX_POPC, TYPES_U32, .run = popc_32},
+    {PTX_POPC, TYPES_U64, .run = popc_64},
     {PTX_CLZ, TYPES_U32, .run = clz_32},
     {PTX_PRMT, TYPES_U32, .run = prmt_32},
     {PTX_BFI, TYPES_U32, .run = bfi_32},
@@ -273,6 +313,7 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_ABS, TYPES_F32, .run = abs_f32},
     {PTX_MIN, TYPES_F32, .run = min_f32},
     {PTX_MAX, TYPES_F32, .run = max_f32},
+    {PTX_COPYSIGN, TYPES_F32, .run = copysign_f32},
     {PTX_ADD, TYPES_F64, .run = add_f64},
     {PTX_SUB, TYPES_F64, .run = sub_f64},
     {PTX_MUL, TYPES_F64, .run = mul_f64},
@@ -284,6 +325,9 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_SQRT, TYPES_F64, .run = sqrt_f64},
     {PTX_NEG, TYPES_F64, .run = neg_f64},
     {PTX_ABS, TYPES_F64, .run = abs_f64},
+    {PTX_MIN, TYPES_F64, .run = min_f64},
+    {PTX_MAX, TYPES_F64, .run = max_f64},
+    {PTX_COPYSIGN, TYPES_F64, .run = copysign_f64},
 
     {PTX_CVT, TYPES_32, .run = move_32, .source_types = TYPES_32},
     {PTX_CVT, TYPES_64, .run = move_64, .source_types = TYPES_64},
@@ -295,6 +339,7 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_CVT, TYPES_F64, .run = f64_from_s32, .source_types = TYPES_S32},
     {PTX_CVT, TYPES_F64, .run = f64_from_u32, .source_types = TYPES_U32},
     {PTX_CVT, TYPES_F64, .run = f64_from_s64, .source_types = TYPES_S64},
+    {PTX_CVT, TYPES_F64, .run = f64_from_u64, .source_types = TYPES_U64},
     {PTX_CVT, TYPES_F32, .run = f32_from_s64, .source_types = TYPES_S64},
     {PTX_CVT, TYPES_F32, .run = f32_from_u64, .source_types = TYPES_U64},
     {PTX_CVT, TYPES_F64, .run = f64_from_f32, .source_types = TYPES_F32},
@@ -303,8 +348,18 @@ const struct shortcut alu_arithmetic_shortcuts[] = {
     {PTX_CVT, TYPES_F32, .run = f32_nearest, .source_types = TYPES_F32, .rounding = PTX_RNI},
     {PTX_CVT, TYPES_F32, .run = f32_truncated, .source_types = TYPES_F32, .rounding = PTX_RZI},
     {PTX_CVT, TYPES_F32, .run = f32_floor, .source_types = TYPES_F32, .rounding = PTX_RMI},
+    {PTX_CVT, TYPES_F32, .run = f32_ceiling, .source_types = TYPES_F32, .rounding = PTX_RPI},
+    {PTX_CVT, TYPES_F64, .run = f64_nearest, .source_types = TYPES_F64, .rounding = PTX_RNI},
+    {PTX_CVT, TYPES_F64, .run = f64_truncated, .source_types = TYPES_F64, .rounding = PTX_RZI},
+    {PTX_CVT, TYPES_F64, .run = f64_floor, .source_types = TYPES_F64, .rounding = PTX_RMI},
+    {PTX_CVT, TYPES_F64, .run = f64_ceiling, .source_types = TYPES_F64, .rounding = PTX_RPI},
+    {PTX_CVT, TYPES_S32, .run = s32_floor_f32, .source_types = TYPES_F32, .rounding = PTX_RMI},
     {PTX_CVT, TYPES_S32, .run = s32_nearest_f32, .source_types = TYPES_F32, .rounding = PTX_RNI},
     {PTX_CVT, TYPES_U32, .run = u32_from_f32, .source_types = TYPES_F32, .rounding = PTX_RZI},
     {PTX_CVT, TYPES_S32, .run = s32_from_f64, .source_types = TYPES_F64, .rounding = PTX_RZI},
+    {PTX_CVT, TYPES_S32, .run = s32_nearest_f64, .source_types = TYPES_F64, .rounding = PTX_RNI},
+    {PTX_CVT, TYPES_U32, .run = u32_from_f64, .source_types = TYPES_F64, .rounding = PTX_RZI},
+    {PTX_CVT, TYPES_S64, .run = s64_from_f32, .source_types = TYPES_F32, .rounding = PTX_RZI},
+    {PTX_CVT, TYPES_S64, .run = s64_from_f64, .source_types = TYPES_F64, .rounding = PTX_RZI},
     {0},
 };
