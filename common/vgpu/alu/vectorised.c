@@ -138,7 +138,7 @@ AVX2 INLINE bool holds_tiny(const union lanes *lanes) {
 WARP_FUNCTION(adjust_floats) {
     unsigned flags = operation->instruction->flags;
     int count = operation->operand_count;
-    const union lanes *operands[] = {x, y, z};
+    const union lanes *operands[ALU_MAX_OPERANDS] = {x, y, z};
     union lanes plain;
     bool is_finite = run_rounded(operation, &plain, operands);
     if (flags & PTX_MOD_FTZ && (holds_tiny(&plain) || holds_tiny(x) ||
