@@ -5,6 +5,7 @@
 
 static _Thread_local const char *previous_name;
 static _Thread_local const struct site *previous_site;
+static _Thread_local bool has_just_launched; // and seen that it worked, so there is no need to ask
 
 const char *refusal_remedy(cudaError_t result) {
     switch (result) {
@@ -61,6 +62,7 @@ void refusal_check(const char *name, const struct site *site, cudaError_t result
 }
 
 void refusal_check_launch(const struct site *site, cudaError_t result) {
+    has_just_launched = result == cudaSuccess;
     // A destructor that runs after the runtime has shut down can launch nothing, and need not.
     if (result == cudaSuccess || result == cudaErrorCudartUnloading)
         return;
@@ -70,6 +72,7 @@ void refusal_check_launch(const struct site *site, cudaError_t result) {
 }
 
 void refusal_check_previous(void) {
-    if (previous_name)
+    if (previous_name && !has_just_launched)
         refusal_check(previous_name, previous_site, ORIGINAL(cudaPeekAtLastError)());
+    has_just_launched = false;
 }

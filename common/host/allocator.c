@@ -63,7 +63,8 @@ static void *realloc_by(void *(*original)(void *, size_t), void *start, size_t b
 
 EXPORT void free(void *start) {
     static void *_Atomic found;
-    free_by(next_function(&found, "free"), start, __builtin_return_address(0));
+    if (start)
+        free_by(next_function(&found, "free"), start, __builtin_return_address(0));
 }
 
 EXPORT void *realloc(void *start, size_t bytes) {

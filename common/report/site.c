@@ -12,6 +12,8 @@
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 extern const char __etext[] __attribute__((visibility("hidden")));
 
+enum { RECENT_SITES = 64 };
+
 static void *known_sites;
 
 static int compare_sites(const void *left, const void *right) {
@@ -32,6 +34,15 @@ static const struct site *keep(const struct site *site) {
                     ? kept
                     : keep(&(struct site){2, .frames = {site->frames[0], site->frames[1]}});
     return kept;
+}
+
+// A loop makes its calls from the same few sites, which need no search.
+static const struct site *keep_recent(const struct site *site) {
+    static const struct site *recent[RECENT_SITES];
+    const struct site **slot = &recent[site->depth ? site->frames[0] % RECENT_SITES : 0];
+    if (!*slot || compare_sites(*slot, site) != 0)
+        *slot = keep(site);
+    return *slot;
 }
 
 static void add_frame(struct site *site, uintptr_t address) {
@@ -58,7 +69,7 @@ const struct site *site_here(void) {
             break;
         frame = frame->caller;
     }
-    return keep(&site);
+    return keep_recent(&site);
 }
 
 const struct site *site_of_signal(uintptr_t pc) {

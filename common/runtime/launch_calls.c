@@ -122,8 +122,11 @@ cudaError_t do_launch(const void *function, const cudaLaunchConfig_t *config, vo
     launch_site = NULL;
     struct kernel *kernel = device->find_kernel(function);
     alignas(max_align_t) unsigned char packed[packed_argument_bytes(kernel) + 1];
-    struct work work = {WORK_LAUNCH, call.name, call.site,
-                        .launch = launch_request_of(function, kernel, config, arguments, packed)};
+    struct work work; // an initialiser would clear the whole union, most of which is not a launch's
+    work.kind = WORK_LAUNCH;
+    work.name = call.name;
+    work.site = call.site;
+    work.launch = launch_request_of(function, kernel, config, arguments, packed);
     cudaError_t result = submit(&work, stream);
     if (result != cudaSuccess && returns_result)
         refusals_noticed(&call);

@@ -10,10 +10,11 @@ int main(int argc, char **argv) {
     int *result;
     cudaMallocManaged(&result, sizeof *result);            // ALLOCATE
     cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20); // LIMIT
+    answer<<<1, 1>>>(result);                              // LAUNCH
+    cudaDeviceSetCacheConfig(cudaFuncCachePreferL1);       // UNWRAPPED
     if (argc > 1 && strcmp(argv[1], "quit") == 0)
         return 1;
-    answer<<<1, 1>>>(result); // LAUNCH
-    cudaDeviceSynchronize();  // WAIT
+    cudaDeviceSynchronize(); // WAIT
     printf("%d\n", *result);
     cudaFree(result);
     return cudaGetLastError() != cudaSuccess;

@@ -49,13 +49,15 @@ test_refusals() {
     stopped_at ALLOCATE "wait until the GPU is free"
     expect 87 refusing cudaDeviceSynchronize $timeout gpu
     stopped_at WAIT "less to do"
+    expect 87 refusing cudaDeviceSetLimit $busy gpu
+    stopped_at LIMIT "refused cudaDeviceSetLimit"
 
     # An unwrapped call's refusal shows at the next call, or at exit. Other errors are the program's.
     for scene in go_on quit; do
-        expect 87 refusing cudaDeviceSetLimit $busy gpu $scene
-        stopped_at LIMIT "refused cudaDeviceSetLimit"
+        expect 87 refusing cudaDeviceSetCacheConfig $busy gpu $scene
+        stopped_at UNWRAPPED "refused cudaDeviceSetCacheConfig"
     done
-    expect 1 refusing cudaDeviceSetLimit $not_supported gpu
+    expect 1 refusing cudaDeviceSetCacheConfig $not_supported gpu
 
     for error in $busy $no_memory; do
         expect 0 refusing cudaFree $error auto

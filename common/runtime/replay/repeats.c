@@ -43,6 +43,8 @@ void repeats_start(const struct launch *launch, const struct footprint *footprin
 }
 
 void repeats_end(void) {
+    if (!last.kernel)
+        return;
     free((void *)last.arguments);
     last = (struct launch){0};
 }
