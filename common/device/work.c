@@ -42,10 +42,8 @@ struct work work_copy(const struct work *work) {
     copy.launch.config.attrs =
         attribute_bytes ? must_copy(launch->config.attrs, attribute_bytes) : NULL;
     copy.launch.borrowed_arguments = NULL;
-    if (launch->kernel) {
-        size_t bytes = packed_argument_bytes(launch->kernel);
-        copy.launch.arguments = memcpy(must_allocate(bytes + 1, 1), launch->arguments, bytes);
-    }
+    if (launch->kernel)
+        copy.launch.arguments = must_copy(launch->arguments, packed_argument_bytes(launch->kernel));
     return copy;
 }
 

@@ -136,8 +136,7 @@ int main(void) {
     try_all("add sub mul fma div rcp sqrt", adjustments, floats, plain);
     try_all(
         "mov neg abs min max copysign div.approx rsqrt.approx ex2.approx lg2.approx sin.approx "
-        "cos.approx "
-        "selp setp.eq setp.lt "
+        "cos.approx selp setp.eq setp.lt "
         "setp.le setp.gt setp.ge setp.neu setp.ltu setp.leu setp.gtu setp.geu setp.num setp.nan",
         (const char *const[]){"", ".ftz", NULL}, floats, plain);
     try_all("mov not and or xor", plain, (const char *const[]){".pred", NULL}, plain);

@@ -3,7 +3,8 @@
 #include "kernel/written.h"
 #include "vgpu/words.h"
 
-// The idle lanes of a shape are in bounds too, and so need no branch.
+// There are shapes only where there is AVX2. Their idle lanes are in bounds too, and need no
+// branch.
 AVX2 static uint32_t equal_in_shape(const struct brief_access *store, unsigned bytes) {
     union lanes old;
     __m256i is_equal[OCTETS];
